@@ -1,0 +1,32 @@
+cmake_minimum_required(VERSION 3.25)
+project(Parlance VERSION 0.1.0 LANGUAGES C CXX)
+
+option(PARLANCE_TESTS "Build the tests and benchmarks" ON)
+option(PARLANCE_WERROR "Treat compiler warnings as errors" OFF)
+set(PARLANCE_SANITIZERS "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
+
+include(cmake/Settings.cmake)
+include(cmake/Folders.cmake)
+
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(Threads REQUIRED)
+set(MPI_CXX_SKIP_MPICXX ON)
+find_package(MPI REQUIRED COMPONENTS CXX)
+
+# In the order of docs/architecture.md: a folder depends only on those before it.
+foreach(folder
+    runtime/values runtime/plan runtime/log runtime/execute runtime/transport/single runtime/transport/mpi
+    grammar compiler/source compiler/syntax compiler/analysis compiler/ir
+    backends/api backends/cpp backends/registry
+    tools/results tools/parlance tools/ncptl)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  endif()
+endforeach()
+
+if(PARLANCE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
