@@ -1,0 +1,1 @@
+parlance_library(parlance_source PUBLIC parlance_values fmt::fmt)
