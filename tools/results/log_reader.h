@@ -1,0 +1,71 @@
+#pragma once
+
+// Reads the logs that Parlance writes. docs/logs.md describes them.
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "runtime/log/entry.h"
+#include "runtime/values/kinds.h"
+
+namespace parlance::results {
+
+struct Column {
+  std::string heading;
+  std::string aggregate;  ///< the label without its parentheses: `only value`
+  std::vector<double> values;
+
+  bool operator==(const Column&) const = default;
+};
+
+/// Columns fill from the top independently, so their lengths may differ.
+struct Table {
+  std::vector<Column> columns;
+
+  bool operator==(const Table&) const = default;
+};
+
+struct DataFile {
+  std::string path;
+  std::uint64_t size_bytes = 0;
+  std::uint32_t checksum = 0;        ///< as cksum(1) prints it
+  std::optional<std::string> bytes;  ///< absent if the file was too large, or the log is cut short within it
+};
+
+enum class Ending : std::uint8_t {
+  kNormal,
+  kAborted,   ///< by an error or a signal, SIGKILL included
+  kCutShort,  ///< the file stops before it says how the run ended
+};
+
+struct Log {
+  std::string name;  ///< the file it came from
+  Int processor = 0;
+  log::Entries prologue;  ///< without warnings and the contents of data files
+  log::Entries environment;
+  log::Entries epilogue;
+  std::vector<std::string> warnings;
+  std::string source;
+  std::vector<DataFile> data_files;
+  std::vector<Table> tables;
+  Ending ending = Ending::kCutShort;
+  std::string abort_message;
+
+  /// The last value of a key of the prologue or the epilogue.
+  [[nodiscard]] std::optional<std::string> find(std::string_view key) const;
+};
+
+/// A log that is cut short gives its whole rows. Throws Error, naming `name`, if the text is not a log or is damaged.
+[[nodiscard]] Log parse_log(std::string_view text, const std::string& name);
+
+[[nodiscard]] Log read_log(const std::filesystem::path& path);
+
+/// Every `*.log` in a folder, by processor. A file without a byte in it, left by a processor that was stopped as it
+/// started, is passed over.
+[[nodiscard]] std::vector<Log> read_log_folder(const std::filesystem::path& folder);
+
+}  // namespace parlance::results

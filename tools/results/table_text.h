@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+
+#include "tools/results/log_reader.h"
+
+namespace parlance::results {
+
+/// How much fits on a terminal. What is left out is counted in its place. 0 means no limit.
+struct TextLimits {
+  std::size_t rows = 60;       ///< of each table: the first and the last are shown
+  std::size_t processors = 8;  ///< of those that have tables
+};
+
+/// The tables as aligned text, under the processor's number if several have tables. Empty if none has.
+[[nodiscard]] std::string format_tables(std::span<const Log> logs, TextLimits limits = {});
+
+}  // namespace parlance::results
