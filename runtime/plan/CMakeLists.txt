@@ -1,0 +1,1 @@
+parlance_runtime_library(parlance_plan PUBLIC parlance_values)
