@@ -27,15 +27,15 @@ bool has_key(const Entries& entries, std::string_view key) {
   return std::ranges::find(entries, key, &Entry::key) != entries.end();
 }
 
-/// Lines for keys that the user chose. One that could be taken for ours gets `mark` after it.
-std::string foreign_lines(const Entries& entries, const Entries& ours, std::string_view mark) {
+/// Lines for keys that the user chose. One that could be taken for ours is written as `KIND "KEY"`.
+std::string foreign_lines(const Entries& entries, const Entries& ours, const char* kind) {
   std::string text;
   for (const auto& [key, value] : entries) {
     const std::string plain(trim(without_controls(key)));
     const bool poses = has_key(ours, plain) ||
                        (plain.starts_with(kDataFileKey) && plain.find_first_of("0123456789") == kDataFileKey.size()) ||
                        std::ranges::any_of(kReservedStarts, [&](auto start) { return plain.starts_with(start); });
-    text += key_line(poses ? plain + std::string(mark) : key, value);
+    text += key_line(poses ? std::string(kind).append(" \"").append(plain).append("\"") : key, value);
   }
   return text;
 }
@@ -135,8 +135,8 @@ Prologue make_prologue(const RunDescription& run, const SystemFacts& facts, cons
   append(ours, trailing);
   const std::string rule = "# " + std::string(kBanner.size() - 2, '=') + "\n";
   prologue.text = safe_line(kSeparator) + rule + safe_line(kBanner) + rule + key_lines(leading) +
-                  foreign_lines(run.program_options, ours, " (option)") + key_lines(trailing) +
-                  section_title(kEnvironmentTitle) + foreign_lines(facts.logged_environment, ours, " (variable)") +
+                  foreign_lines(run.program_options, ours, "Option") + key_lines(trailing) +
+                  section_title(kEnvironmentTitle) + foreign_lines(facts.logged_environment, ours, "Variable") +
                   section_title(kSourceTitle) + source + "#\n" + safe_line(kSeparator);
 
   for (const Entries* entries : {&leading, &run.program_options, &std::as_const(trailing), &facts.environment}) {

@@ -29,7 +29,8 @@ namespace {
 
 constexpr const char* kSystemRoot = "/sys/devices/system";
 
-/// Each process would spend about 0.3 ms for each CPU in hwloc, and all of a host's processes at the same time.
+/// hwloc reads dozens of files for every CPU, in each of a host's processes at once. Beyond this many CPUs that would
+/// show in the start-up time, and sysfs gives the same facts, but for the memory policy, from far fewer.
 constexpr long kMostCpusForHwloc = 32;
 
 std::string real_path(const std::string& path) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 #include "runtime/log/lines.h"
@@ -58,7 +59,8 @@ void Table::empty_buffer(Column& column) {
 }
 
 void Table::warn_unless_finite(Column& column, std::span<const double> values) {
-  if (column.warned) {
+  // Adding up is a third of the work of testing each, and no sum with an infinity or a NaN in it is finite.
+  if (column.warned || std::isfinite(std::reduce(values.begin(), values.end()))) {
     return;
   }
   const auto odd = std::ranges::find_if(values, [](double value) { return !std::isfinite(value); });

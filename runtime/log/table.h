@@ -46,7 +46,7 @@ class Table {
   /// Throws ColumnError if the heading or the rank is not that of the column's first value.
   void add(const ColumnSpec& spec, double value) {
     if (spec.id < columns_.size() && columns_[spec.id] && !columns_[spec.id]->matches(spec)) [[unlikely]] {
-      refuse_change(spec);
+      refuse_change(ColumnSpec(spec));
     }
     add_constant(spec, value);
   }
@@ -57,7 +57,8 @@ class Table {
     if (column != nullptr && column->buffered < kBufferedValues) [[likely]] {
       column->buffer[column->buffered++] = value;
     } else {
-      add_after_making_room(spec, value);
+      // With a copy, the caller need not put its spec in memory on the usual path.
+      add_after_making_room(ColumnSpec(spec), value);
     }
   }
 

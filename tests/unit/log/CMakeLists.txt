@@ -1,0 +1,1 @@
+parlance_unit_tests(log_tests parlance_log parlance_results)

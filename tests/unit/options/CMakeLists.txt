@@ -1,0 +1,1 @@
+parlance_unit_tests(options_tests parlance_values)

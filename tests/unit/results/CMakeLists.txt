@@ -1,0 +1,1 @@
+parlance_unit_tests(results_tests parlance_results)
