@@ -1,0 +1,1 @@
+parlance_library(parlance_analysis PUBLIC parlance_syntax)

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compiler/syntax/ast.h"
+#include "runtime/values/kinds.h"
+
+namespace parlance::analysis {
+
+/// An expression taken apart into the parentheses and prefix operators round it, and the rest.
+struct Unwrapped {
+  std::vector<syntax::TokenType> prefixes;  ///< NEGATIVE and NOT, the innermost first
+  const syntax::Expression* core = nullptr;
+};
+
+[[nodiscard]] Unwrapped unwrap(const syntax::Expression& expression);
+
+struct Constant {
+  std::optional<Int> integer;  ///< absent if it does not fit
+  double real = 0;             ///< the nearest, which may be infinite
+  std::string text;
+};
+
+/// If the core is a number, its value under the prefix operators, worked out exactly. So -9223372036854775808 fits,
+/// and -0 is not IEEE's negative zero.
+[[nodiscard]] std::optional<Constant> fold(const Unwrapped& expression);
+
+}  // namespace parlance::analysis

@@ -1,0 +1,1 @@
+parlance_library(parlance_ir PUBLIC parlance_analysis)

@@ -1,0 +1,1 @@
+parlance_library(parlance_syntax PUBLIC parlance_source parlance_token_types PRIVATE parlance_grammar)
