@@ -203,7 +203,7 @@ ParsedOptions parse_options(std::span<const Option> table, std::span<const std::
     const bool has_value = word.size() > name.size();
     if (row->option == nullptr) {
       if (has_value) {
-        throw Error("option " + name + " takes no value, but has one in '" + word + "'");
+        throw Error("option " + name + " takes no value, but has '" + word.substr(name.size()) + "' after it");
       }
       parsed.request = row->request;
       continue;

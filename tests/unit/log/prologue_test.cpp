@@ -10,7 +10,6 @@ namespace parlance::log {
 namespace {
 
 using namespace std::string_literals;
-using testing::Contains;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::MatchesRegex;
