@@ -1,5 +1,8 @@
 cmake_minimum_required(VERSION 3.25)
-project(Parlance VERSION 0.1.0 LANGUAGES C CXX)
+
+file(STRINGS runtime/values/version.h version_line REGEX "kVersion")
+string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version_line}")
+project(Parlance VERSION ${version} LANGUAGES C CXX)
 
 option(PARLANCE_TESTS "Build the tests and benchmarks" ON)
 option(PARLANCE_WERROR "Treat compiler warnings as errors" OFF)
@@ -19,12 +22,14 @@ find_package(MPI REQUIRED COMPONENTS CXX)
 foreach(folder
     runtime/values runtime/plan runtime/log runtime/execute runtime/transport/single runtime/transport/mpi
     grammar compiler/source compiler/syntax compiler/analysis compiler/ir
-    backends/api backends/cpp backends/registry
-    tools/results tools/parlance tools/ncptl)
+    support backends/api backends/cpp backends/registry
+    tools/results tools/common tools/parlance tools/ncptl)
   if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
   endif()
 endforeach()
+
+include(cmake/SharedFiles.cmake)
 
 if(PARLANCE_TESTS)
   enable_testing()

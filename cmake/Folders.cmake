@@ -31,6 +31,7 @@ function(parlance_command name)
   add_executable(${name} ${sources})
   parlance_configure(${name})
   target_link_libraries(${name} PRIVATE ${ARGN})
+  add_dependencies(${name} parlance_companions)
   install(TARGETS ${name} RUNTIME DESTINATION bin)
 endfunction()
 

@@ -64,7 +64,11 @@ Exchange Builder::exchange_for(const MulticastRound& round) {
   Int bytes_in = 0;
   // The specification may use the sender's number. A task follows its own, or else that of its first sender.
   const Message* specification = nullptr;
+  Int one_from_each = 0;
   for (const MulticastSender* sender : round.senders) {
+    one_from_each = values::add(one_from_each, sender->message.size);
+    exchange.largest_total = values::largest(
+        {exchange.largest_total, one_from_each, values::multiply(sender->message.size, sender->receivers.size())});
     const bool reaches_this_task = sender->receivers.contains(task_);
     if (sender->task == task_ || (reaches_this_task && specification == nullptr)) {
       specification = &sender->message;

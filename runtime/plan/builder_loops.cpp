@@ -15,7 +15,7 @@ Carried Builder::carried() const {
 }
 
 void Builder::begin_repeat(const Repetitions& repetitions) {
-  const bool warms_up = repetitions.has_warmup && (repetitions.warmups > 0 || repetitions.synchronize);
+  const bool warms_up = repetitions.warmups > 0 || repetitions.synchronize;
   if (warms_up) {
     add(Mark::kBeginWarmup);
     ++warmup_depth_;

@@ -57,7 +57,8 @@ struct Exchange {
     Int offset = 0;
     Int size = 0;
   };
-  bool uniform = false;  ///< all blocks have one size and lie in the order of the group
+  bool uniform = false;   ///< all blocks have one size and lie in the order of the group
+  Int largest_total = 0;  ///< no member sends or receives more in all
   std::vector<Block> sent;
   std::vector<Block> received;
   Location out;

@@ -29,7 +29,6 @@ class Surroundings {
   explicit Surroundings(Int num_tasks) : num_tasks_(num_tasks) {}
   ~Surroundings() = default;
 
- private:
   Int num_tasks_;
 };
 

@@ -54,7 +54,6 @@ struct Duration {
 
 struct Repetitions {
   Int count = 0;
-  bool has_warmup = false;
   Int warmups = 0;
   bool synchronize = false;
 };

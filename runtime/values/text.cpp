@@ -1,6 +1,7 @@
 #include "runtime/values/text.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -109,6 +110,21 @@ std::string read_file(const std::string& path, std::size_t limit) {
   }
   const OpenFile file{descriptor};
   return read_descriptor(file.descriptor, path, limit);
+}
+
+bool write_whole(int descriptor, std::string_view text) {
+  while (!text.empty()) {
+    const ssize_t count = ::write(descriptor, text.data(), text.size());
+    if (count >= 0) {
+      text.remove_prefix(static_cast<std::size_t>(count));
+    } else if (errno == EAGAIN) {
+      pollfd writable{.fd = descriptor, .events = POLLOUT};
+      ::poll(&writable, 1, -1);
+    } else if (errno != EINTR) {
+      return false;
+    }
+  }
+  return true;
 }
 
 std::string decode_text(std::string_view bytes) {

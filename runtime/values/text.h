@@ -11,6 +11,10 @@ namespace parlance::values {
 /// The same for an open descriptor, called `name` in messages.
 [[nodiscard]] std::string read_descriptor(int descriptor, const std::string& name, std::size_t limit);
 
+/// Writes in one piece where it can, so that the lines of several processors do not mix. False, with errno set, on
+/// failure.
+bool write_whole(int descriptor, std::string_view text);
+
 /// Undoes the ways in which editors save text: drops a byte-order mark, turns UTF-16 and UTF-32 with one into UTF-8,
 /// and makes every line end LF. Other bytes pass unchanged.
 /// Throws Error, naming the cause but not the file, for damaged UTF-16 and for UTF-16 without a mark.

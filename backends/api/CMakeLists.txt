@@ -1,0 +1,1 @@
+parlance_library(parlance_backend_api PUBLIC parlance_ir parlance_support)

@@ -1,0 +1,91 @@
+#include "backends/cpp/embedded_c.h"
+
+#include <fmt/core.h>
+#include <strings.h>
+
+#include <algorithm>
+
+namespace parlance::backends::cpp {
+namespace {
+
+/// Skips white space and then the word, in any letter case.
+bool take_word(std::string_view& text, std::string_view word) {
+  text.remove_prefix(std::min(text.find_first_not_of(" \t\n\r\f\v"), text.size()));
+  if (text.size() < word.size() || ::strncasecmp(text.data(), word.data(), word.size()) != 0) {
+    return false;
+  }
+  text.remove_prefix(word.size());
+  return true;
+}
+
+bool continues_word(std::string_view text) {
+  return !text.empty() && (std::isalnum(static_cast<unsigned char>(text[0])) != 0 || text[0] == '_');
+}
+
+}  // namespace
+
+std::string expand_buffer_notation(std::string_view code) {
+  std::string result;
+  for (std::size_t open = code.find('['); open != std::string_view::npos; open = code.find('[')) {
+    result += code.substr(0, open);
+    code.remove_prefix(open + 1);
+    std::string_view rest = code;
+    if (take_word(rest, "message") && !continues_word(rest) && take_word(rest, "buffer") && !continues_word(rest) &&
+        rest.find(']') != std::string_view::npos) {
+      result += fmt::format("ncptl_get_message_buffer((ncptl_int)({}))", rest.substr(0, rest.find(']')));
+      code = rest.substr(rest.find(']') + 1);
+    } else {
+      result += '[';
+    }
+  }
+  return result.append(code);
+}
+
+// So that the C compiler's messages point into the user's file.
+std::string EmbeddedC::line_directive(SiteId site) const {
+  return fmt::format("#line {} {}\n", compilation_.program->sites[site].line, string_literal(compilation_.file.name()));
+}
+
+std::string EmbeddedC::add_block(const ir::Execute& execute, SiteId site) {
+  Lines pieces;
+  int values = 0;
+  for (const ir::Item& item : execute.items) {
+    const auto* text = std::get_if<std::string>(&item);
+    pieces.push_back(text != nullptr ? *text : fmt::format("(parlance_items[{}])", values++));
+  }
+  const std::string& name = functions_.emplace_back(fmt::format("parlance_block_{}", functions_.size() + 1));
+  definitions_ +=
+      fmt::format("\nvoid {}(const double* parlance_items) {{\n  (void)parlance_items;\n  {{\n{}{}\n\n  }}\n}}\n", name,
+                  line_directive(site), expand_buffer_notation(join(pieces, " ")));
+  return name;
+}
+
+std::string EmbeddedC::variable_of(const ir::Parameter& parameter) const {
+  return "var_" + compilation_.program->variables[parameter.variable].name;
+}
+
+Lines EmbeddedC::declarations() const {
+  Lines lines{"extern \"C\" {"};
+  for (const ir::Parameter& parameter : compilation_.program->parameters) {
+    lines.push_back("extern parlance::Int " + variable_of(parameter) + ";");
+  }
+  for (const std::string& function : functions_) {
+    lines.push_back("void " + function + "(const double* items);");
+  }
+  lines.emplace_back("}");
+  return lines;
+}
+
+std::string EmbeddedC::text(bool with_mpi) const {
+  std::string code = "/* A program's embedded C, gathered by Parlance. */\n\n#include \"runtime/execute/embedded.h\"\n";
+  code += with_mpi ? "#include <mpi.h>\n\n" : "\n";
+  for (const ir::Parameter& parameter : compilation_.program->parameters) {
+    code += "ncptl_int " + variable_of(parameter) + ";\n";
+  }
+  for (const ir::Declaration& declaration : compilation_.program->declarations) {
+    code += "\n" + line_directive(declaration.site) + declaration.text + "\n";
+  }
+  return code + "\n" + definitions_;
+}
+
+}  // namespace parlance::backends::cpp

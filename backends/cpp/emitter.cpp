@@ -1,0 +1,131 @@
+#include "backends/cpp/emitter.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "backends/cpp/statements.h"
+#include "runtime/values/version.h"
+
+namespace parlance::backends::cpp {
+namespace {
+
+/// Returns what stands for the table, since C++ has no empty arrays.
+std::string add_table(const char* type, const char* name, Lines rows, Lines& lines) {
+  if (rows.empty()) {
+    return "{}";
+  }
+  lines.push_back(fmt::format("constexpr {} {}[] = {{", type, name));
+  append(lines, std::move(rows));
+  append(lines, {"};", ""});
+  return name;
+}
+
+Lines site_rows(const ir::Program& program) {
+  constexpr std::size_t kSitesInRow = 6;
+  Lines rows;
+  for (std::size_t i = 0; i < program.sites.size(); ++i) {
+    const Site& site = program.sites[i];
+    (i % kSitesInRow == 0 ? rows.emplace_back() : rows.back() += ' ') +=
+        fmt::format("{{{}, {}, {}}},", site.line, site.column, site.last_line);
+  }
+  return rows;
+}
+
+Lines parameter_rows(const ir::Program& program, Names& names, const EmbeddedC& embedded) {
+  Lines rows;
+  for (const ir::Parameter& parameter : program.parameters) {
+    rows.push_back(fmt::format("{{{}, {}, {}, {}, [](DataFiles& files) -> Int {{ return {}; }}, &{}, {}}},",
+                               view_literal(parameter.description), string_literal("--" + parameter.long_name),
+                               string_literal(std::string{'-', parameter.short_name}), parameter.site,
+                               Expressions(names, {.files = "files"}).integer(parameter.default_value),
+                               names.use(parameter.variable),
+                               embedded.empty() ? "nullptr" : "&" + embedded.variable_of(parameter)));
+  }
+  return rows;
+}
+
+Lines source_text(std::string_view text) {
+  Lines lines{"constexpr char kSource[] = {", "\"\""};
+  while (!text.empty()) {
+    const std::size_t length = std::min(text.find('\n'), text.size() - 1) + 1;
+    lines.push_back(string_literal(text.substr(0, length)));
+    text.remove_prefix(length);
+  }
+  append(lines, {"};", ""});
+  return lines;
+}
+
+Lines preamble(const ir::Compilation& compilation, const Target& target) {
+  return {comment(fmt::format("Made by Parlance {} from {}.", kVersion, compilation.file.name())),
+          "// It plans one processor's share of each statement; the runtime then runs the plan against the clock.",
+          "",
+          fmt::format("#include \"runtime/transport/{}/run.h\"", target.transport),
+          "",
+          "#pragma GCC diagnostic ignored \"-Wmissing-field-initializers\"",
+          "#pragma GCC diagnostic ignored \"-Wshadow\"",
+          "#pragma GCC diagnostic ignored \"-Wunused-parameter\"",
+          "#pragma GCC diagnostic ignored \"-Wunused-variable\"",
+          "",
+          fmt::format("#ifndef {}", kBuildCommandMacro),
+          fmt::format("#define {} \"unknown\"", kBuildCommandMacro),
+          "#endif",
+          ""};
+}
+
+}  // namespace
+
+Emitted emit(const ir::Compilation& compilation, const Target& target, const TargetOptions& options,
+             const std::string& front_end_command) {
+  const ir::Program& program = *compilation.program;
+  Names names(program);
+  EmbeddedC embedded(compilation);
+  Statements statements(compilation, names, embedded);
+  Lines body = statements.whole_program();
+
+  Lines lines = preamble(compilation, target);
+  if (!embedded.empty()) {
+    append(lines, embedded.declarations());
+    lines.emplace_back();
+  }
+  append(lines, {"namespace parlance::emitted {", "namespace {", ""});
+  for (const ir::Parameter& parameter : program.parameters) {
+    lines.push_back("Int " + names.use(parameter.variable) + ";");
+  }
+  append(lines, {"", "void plan_program(Planner& plan) {"});
+  append(lines, std::move(body));
+  append(lines, {"}", ""});
+
+  Lines files;
+  for (const std::string& path : program.static_files) {
+    files.push_back(view_literal(path) + ",");
+  }
+  append(lines, source_text(compilation.file.text()));
+  const Lines fields{
+      ".source_name = " + view_literal(compilation.file.name()) + ",",
+      ".source = {kSource, sizeof(kSource) - 1},",
+      ".sites = " + add_table("Site", "kSites", site_rows(program), lines) + ",",
+      ".parameters = " + add_table("Parameter", "kParameters", parameter_rows(program, names, embedded), lines) + ",",
+      ".columns = " + add_table("ColumnSite", "kColumns", statements.column_sites(), lines) + ",",
+      ".static_files = " + add_table("std::string_view", "kStaticFiles", files, lines) + ",",
+      fmt::format(".writes_logs = {},", program.writes_logs),
+      fmt::format(".uses_randomness = {},", program.uses_randomness),
+      fmt::format(".has_embedded_code = {},", !embedded.empty()),
+      ".front_end_command = " + view_literal(front_end_command) + ",",
+      fmt::format(".back_end_command = {},", kBuildCommandMacro),
+      ".plan = plan_program,"};
+  lines.emplace_back("const Program kProgram{");
+  append(lines, fields);
+
+  const std::string settings = target.uses_mpi ? fmt::format("{{{}, {}}}, ", options.synchronous_sends,
+                                                             string_literal(options.reduction_operator))
+                                               : "";
+  append(lines,
+         {"};", "", "}  // namespace", "}  // namespace parlance::emitted", "", "int main(int argc, char** argv) {",
+          fmt::format("return parlance::transport::{}::run(parlance::emitted::kProgram, {}argc, argv);",
+                      target.transport, settings),
+          "}"});
+  return {lay_out(lines), embedded.empty() ? std::nullopt : std::optional(embedded.text(target.uses_mpi))};
+}
+
+}  // namespace parlance::backends::cpp

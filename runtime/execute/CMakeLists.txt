@@ -1,0 +1,1 @@
+parlance_runtime_library(parlance_execute PUBLIC parlance_plan parlance_log Threads::Threads)

@@ -1,0 +1,103 @@
+#pragma once
+
+// A piece of a plan made ready to run: addresses, tags and jumps are resolved, so that running only dispatches.
+
+#include <deque>
+#include <string>
+#include <vector>
+
+#include "runtime/execute/memory.h"
+#include "runtime/plan/operations.h"
+
+namespace parlance::execute {
+
+/// In the order of the handlers in dispatch.h.
+enum class Opcode : std::uint8_t {
+  kSend,  ///< these four are plain messages whose size fits an int
+  kReceive,
+  kPostSend,
+  kPostReceive,
+  kTransfer,  ///< any other message
+  kAwait,
+  kRepeat,
+  kReset,
+  kLog,
+  kCollective,
+  kBeginTimedLoop,
+  kEndTimedLoop,
+  kLocal,  ///< everything else, none of which communicates
+  kStop,
+};
+
+struct ReadyMessage {
+  std::byte* data;
+  Int size;
+  std::int32_t peer;
+  std::int32_t tag;
+
+  [[nodiscard]] Bytes bytes() const { return {data, static_cast<std::size_t>(size)}; }
+};
+
+struct ReadyCollective {
+  const plan::Collective* operation = nullptr;
+  int root = 0;  ///< as a position in the group
+  bool is_root = false;
+  std::byte* out = nullptr;
+  std::byte* in = nullptr;
+  Handling before = Handling::kPlain;  ///< of `outgoing`
+  Handling after = Handling::kPlain;   ///< of `incoming`
+  std::vector<Bytes> outgoing;
+  std::vector<Bytes> incoming;
+  std::vector<int> arguments;  ///< whatever the transport has worked out in advance
+};
+
+struct Instruction {
+  struct Loop {
+    Instruction* start;
+    Int count;
+    Int remaining;
+  };
+
+  Opcode opcode = Opcode::kStop;
+  bool sends = false;
+  bool asynchronous = false;
+  Handling handling = Handling::kPlain;
+  SiteId site = 0;
+  union {
+    ReadyMessage message;
+    Loop loop;
+    const ReadyCollective* collective;
+    const plan::Operation* operation;
+  };
+};
+
+class Transport;
+
+/// What the processors agreed on before the run.
+struct Agreement {
+  std::vector<std::int32_t> tags;  ///< for Needs::tags
+  bool checks_sizes = false;       ///< some message is known to be shorter than its receive; find out which
+};
+
+/// Refers to its piece, which must outlive its use.
+class Code {
+ public:
+  Code(const plan::Needs& needs, const Memory& memory, const Agreement& agreement, Transport& transport)
+      : needs_(needs), memory_(memory), agreement_(agreement), transport_(transport) {}
+
+  /// Replaces the code. The last instruction is kStop.
+  Instruction* link(const plan::Piece& piece);
+
+ private:
+  void link_transfer(const plan::Transfer& transfer, Instruction& instruction);
+  const ReadyCollective* link_collective(const plan::Collective& collective);
+
+  const plan::Needs& needs_;
+  const Memory& memory_;
+  const Agreement& agreement_;
+  Transport& transport_;
+  std::vector<Instruction> instructions_;
+  std::deque<ReadyCollective> collectives_;
+};
+
+}  // namespace parlance::execute

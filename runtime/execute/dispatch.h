@@ -1,0 +1,127 @@
+#pragma once
+
+// The loop that the clock sees. A transport instantiates it with a `Wire` whose calls are inlined:
+//
+//   send(message), receive(message), post_send(message, slot), post_receive(message, slot)
+//       for a size that fits an int; `slot` counts the pending operations from 0
+//   transfer(instruction, slot)   any size; returns how many bytes a blocking receive got
+//   wait(count)                   completes slots 0..count-1
+//   wait_and_measure(count)       the same; returns the bytes that each receive got, by slot
+//   collective(ready)
+
+#include <iterator>
+
+#include "runtime/execute/processor.h"
+
+namespace parlance::execute {
+
+template <typename Wire>
+void transfer_with_care(Wire& wire, Processor& processor, const Instruction& instruction) {
+  processor.prepare_bytes(instruction.message.bytes(), instruction.handling, instruction.sends);
+  const std::size_t slot = instruction.asynchronous ? processor.add_pending(instruction) : 0;
+  const Int size = wire.transfer(instruction, slot);
+  if (instruction.sends) {
+    processor.count_sent(instruction.message);
+  } else if (!instruction.asynchronous) {
+    processor.check_size(instruction, size);
+    processor.accept(instruction);
+  }
+}
+
+template <typename Wire>
+void await_pending(Wire& wire, Processor& processor) {
+  const std::span<const Instruction> pending = processor.pending();
+  if (processor.checks_sizes()) [[unlikely]] {
+    const std::vector<Int> sizes = wire.wait_and_measure(pending.size());
+    for (std::size_t slot = 0; slot < pending.size(); ++slot) {
+      processor.check_size(pending[slot], sizes[slot]);
+    }
+  } else {
+    wire.wait(pending.size());
+  }
+  processor.accept_pending();
+}
+
+/// Each handler jumps straight to the next (a GNU extension), which takes a third fewer instructions than a switch.
+template <typename Wire>
+void dispatch(Wire& wire, Processor& processor, Instruction* at) {
+  static const void* const handlers[] = {
+      &&send,  &&receive, &&post_send,  &&post_receive,     &&transfer,       &&await, &&repeat,
+      &&reset, &&log,     &&collective, &&begin_timed_loop, &&end_timed_loop, &&local, &&stop};
+  static_assert(std::size(handlers) == static_cast<std::size_t>(Opcode::kStop) + 1);
+
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it is a statement
+#define PARLANCE_JUMP goto* handlers[static_cast<std::size_t>(at->opcode)]
+#define PARLANCE_NEXT \
+  ++at;               \
+  PARLANCE_JUMP
+
+  PARLANCE_JUMP;
+send:
+  processor.enter(at);
+  wire.send(at->message);
+  processor.count_sent(at->message);
+  PARLANCE_NEXT;
+receive:
+  processor.enter(at);
+  wire.receive(at->message);
+  processor.count_received(at->message);
+  PARLANCE_NEXT;
+post_send:
+  processor.enter(at);
+  wire.post_send(at->message, processor.add_pending(*at));
+  processor.count_sent(at->message);
+  PARLANCE_NEXT;
+post_receive:
+  processor.enter(at);
+  wire.post_receive(at->message, processor.add_pending(*at));
+  PARLANCE_NEXT;
+transfer:
+  processor.enter(at);
+  transfer_with_care(wire, processor, *at);
+  PARLANCE_NEXT;
+await:
+  processor.enter(at);
+  await_pending(wire, processor);
+  PARLANCE_NEXT;
+repeat:
+  if (--at->loop.remaining != 0) [[likely]] {
+    at = at->loop.start;
+    PARLANCE_JUMP;
+  }
+  at->loop.remaining = at->loop.count;
+  PARLANCE_NEXT;
+reset:
+  processor.reset_counters();
+  PARLANCE_NEXT;
+log:
+  processor.perform_log(at);
+  PARLANCE_NEXT;
+collective:
+  processor.enter(at);
+  processor.before_collective(*at->collective);
+  wire.collective(*at->collective);
+  processor.after_collective(*at->collective);
+  PARLANCE_NEXT;
+begin_timed_loop:
+  processor.enter(at);
+  processor.begin_timed_loop(at);
+  PARLANCE_NEXT;
+end_timed_loop:
+  if (--at->loop.remaining != 0 || processor.start_another_batch(at)) [[likely]] {
+    at = at->loop.start;
+    PARLANCE_JUMP;
+  }
+  PARLANCE_NEXT;
+local:
+  processor.enter(at);
+  processor.perform_local(*at->operation);
+  PARLANCE_NEXT;
+stop:
+  return;
+
+#undef PARLANCE_NEXT
+#undef PARLANCE_JUMP
+}
+
+}  // namespace parlance::execute

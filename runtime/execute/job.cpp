@@ -1,0 +1,310 @@
+#include "runtime/execute/job.h"
+
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <exception>
+#include <functional>
+#include <mutex>
+#include <random>
+
+#include "runtime/execute/command_line.h"
+#include "runtime/execute/negotiation.h"
+#include "runtime/execute/processor.h"
+#include "runtime/execute/report.h"
+#include "runtime/execute/watcher.h"
+#include "runtime/log/system_facts.h"
+#include "runtime/values/run_variables.h"
+#include "runtime/values/version.h"
+
+namespace parlance::execute {
+namespace {
+
+/// Thrown on all processors once an error before the run has been reported.
+struct Refused {};
+
+std::string base_name(const std::string& path) { return path.substr(path.rfind('/') + 1); }
+
+class Job {
+ public:
+  Job(const Program& program, Transport& transport, int argc, char** argv)
+      : program_(program),
+        transport_(transport),
+        words_(argv, argv + argc),
+        name_(base_name(words_.at(0))),
+        processor_(program, transport, name_),
+        files_(values::DataFiles::Reading::kOnce, [this](const std::string& text) { warnings_.push_back(text); }) {}
+
+  int main(int argc, char** argv);
+
+ private:
+  void on_all_or_none(const std::function<void()>& step);
+  void check_launch();
+  void share_seed_and_id();
+  void plan_with(plan::Recorder& recorder);
+  void negotiate();
+  void allocate();
+  void open_log();
+  void tell_warnings();
+  void run();
+  void finish();
+
+  Progress& progress() { return processor_.progress(); }
+
+  const Program& program_;
+  Transport& transport_;
+  std::vector<std::string> words_;
+  std::string name_;
+  Processor processor_;
+  values::DataFiles files_;
+  std::vector<std::string> warnings_;
+  CommandLine options_;
+  plan::Identity identity_;
+  std::string execution_id_;
+  Int memory_limit_ = 0;
+  std::optional<plan::Needs> needs_;
+  std::optional<plan::Recorder> survey_;
+  std::optional<std::vector<plan::Step>> cuts_;  ///< there if some processor's plan is too large to hold
+  std::uint64_t shared_state_ = 0;
+  Agreement agreement_;
+  HostLoad host_;
+  std::optional<Memory> memory_;
+  std::optional<Watcher> watcher_;
+};
+
+/// If the step fails anywhere, the lowest such processor reports it and all of them stop.
+void Job::on_all_or_none(const std::function<void()>& step) {
+  std::optional<std::string> message;
+  std::optional<SiteId> site;
+  try {
+    step();
+  } catch (const ErrorAt& error) {
+    message = error.what();
+    site = error.site();
+  } catch (const Error& error) {
+    message = error.what();
+  } catch (const std::bad_alloc&) {
+    message = "out of memory before the run";
+  }
+  const Int failed = transport_.minimum(message ? transport_.processor() : transport_.size());
+  if (failed < transport_.size()) {
+    processor_.ending().refuse(transport_.broadcast(message.value_or(""), failed), site, failed,
+                               failed == transport_.processor());
+    throw Refused();
+  }
+}
+
+void Job::check_launch() {
+  transport_.check_launch();
+  const char* expected = std::getenv(kExpectedTasksVariable);
+  if (expected != nullptr && expected != std::to_string(transport_.size())) {
+    throw Error(std::string(expected) + " tasks were asked for, but the launcher made a job of " +
+                std::to_string(transport_.size()) + "; check that it belongs to the MPI that built the program");
+  }
+}
+
+void Job::share_seed_and_id() {
+  Int seed = options_.seed;
+  while (seed == 0) {
+    seed = std::random_device()() >> 1;
+  }
+  const std::string shared = transport_.broadcast(std::to_string(seed) + " " + log::new_execution_id(), 0);
+  identity_ = {transport_.processor(), transport_.size(), std::stoll(shared)};
+  execution_id_ = shared.substr(shared.find(' ') + 1);
+}
+
+void Job::plan_with(plan::Recorder& recorder) {
+  plan::Builder builder(identity_, files_, *needs_, recorder);
+  try {
+    program_.plan(builder);
+    builder.finish();
+  } catch (const Error& error) {
+    throw ErrorAt(builder.site(), error.what());
+  }
+  shared_state_ = builder.shared_state();
+}
+
+void Job::negotiate() {
+  if (transport_.minimum(survey_->whole_plan() != nullptr ? 1 : 0) == 0) {
+    cuts_ = pool_cuts(transport_, survey_->cuts());
+    survey_.reset();
+  }
+  host_ = weigh_host(transport_, needs_->total_bytes());
+
+  const plan::Traffic total = total_traffic(transport_, needs_->traffic);
+  agreement_.checks_sizes = total.bytes_sent != total.bytes_received;
+  if (total.messages_sent > total.messages_received && !program_.has_embedded_code) {
+    warnings_.emplace_back("the program sends more messages than it receives");
+  }
+
+  // These two fail on all processors or on none.
+  agreement_.tags = number_tags(transport_, needs_->tags);
+  if (!is_same_everywhere(transport_, shared_state_)) {
+    throw Error(
+        "the tasks disagree on random tasks or processor assignments: these must not depend on a random number or on "
+        "data that differs between tasks");
+  }
+}
+
+void Job::allocate() {
+  // The kernel would grant more than it has, and kill a task later without a word.
+  if (host_.bytes > memory_limit_) {
+    throw Error("not enough memory: the " + std::to_string(host_.tasks) + " tasks on " + log::host_name() + " need " +
+                std::to_string(host_.bytes) + " bytes for buffers, and " + std::to_string(memory_limit_) +
+                " are available");
+  }
+  processor_.prepare(identity_, *needs_, memory_.emplace(*needs_), agreement_);
+}
+
+void Job::open_log() {
+  log::RunDescription run{.version = kVersion,
+                          .backend = transport_.backend_name(),
+                          .command_line = words_,
+                          .task_count = identity_.num_tasks,
+                          .execution_id = execution_id_,
+                          .standard_options = {{kSeedHelp, std::to_string(identity_.seed)}},
+                          .program_options = options_.parameters,
+                          .untrapped_signals = watcher_->untrapped(),
+                          .comments = options_.comments,
+                          .backend_entries = transport_.prologue_entries(),
+                          .warnings = warnings_,
+                          .source_name = std::string(program_.source_name),
+                          .source = std::string(program_.source)};
+  run.backend_entries.push_back({"Front-end compilation command line", std::string(program_.front_end_command)});
+  run.backend_entries.push_back({"Back-end compilation command line", std::string(program_.back_end_command)});
+  if (host_.crowding) {
+    run.warnings.push_back(*host_.crowding);
+  }
+  for (const std::string_view path : program_.static_files) {
+    try {
+      run.data_files.push_back({std::string(path), files_.bytes(path)});
+    } catch (const Error& error) {
+      // The program may never ask for it.
+      run.warnings.push_back(std::string(error.what()) + ", so the log does not hold it");
+    }
+  }
+  log::ProcessorLog opened(run, log::gather_system_facts(), options_.log_template, identity_.processor);
+  const std::lock_guard guard(progress().lock);
+  progress().log = std::move(opened);
+  std::ranges::copy(progress().log->take_new_warnings(), std::back_inserter(warnings_));
+}
+
+/// Each kind once for the whole job, rather than once for each task.
+void Job::tell_warnings() {
+  const auto tell_once = [&](const std::vector<std::string>& texts) {
+    const Int speaker = transport_.minimum(texts.empty() ? transport_.size() : transport_.processor());
+    for (std::size_t i = 0; speaker == transport_.processor() && i < texts.size(); ++i) {
+      write_whole(STDERR_FILENO, name_ + ": warning: " + texts[i] + "\n");
+    }
+  };
+  std::vector<std::string> strays;
+  strays.reserve(options_.stray_words.size());
+  for (const std::string& word : options_.stray_words) {
+    strays.push_back("ignoring the argument \"" + word + "\", which belongs to no option");
+  }
+  tell_once(strays);
+  tell_once(warnings_);
+  if (std::getenv(kFailureFileVariable) != nullptr) {
+    tell_once(host_.crowding ? std::vector{*host_.crowding} : std::vector<std::string>());
+  }
+}
+
+void Job::run() {
+  if (!cuts_) {
+    processor_.run(*survey_->whole_plan());
+    return;
+  }
+  plan::Recorder recorder(*cuts_, [this](const plan::Piece& piece) { processor_.run(piece); });
+  plan_with(recorder);
+}
+
+void Job::finish() {
+  if (std::fflush(stdout) != 0) {
+    throw Error(std::string("cannot write to standard output: ") + std::strerror(errno));
+  }
+  const std::lock_guard guard(progress().lock);
+  if (progress().log) {
+    log::Entries entries{{"Plan refills", std::to_string(processor_.pieces_run() - 1)}};
+    std::ranges::copy(transport_.epilogue_entries(), std::back_inserter(entries));
+    progress().log->finish(std::nullopt, entries);
+    processor_.ending().pass_on_log_warnings();
+  }
+  progress().phase = "done, and waiting for the other tasks";
+}
+
+int Job::main(int argc, char** argv) {
+  // Help needs no launcher, whereas an error waits for the others, so that only one task reports it.
+  std::exception_ptr bad_options;
+  try {
+    options_ = read_command_line(program_, name_, std::span(words_).subspan(1), files_);
+  } catch (const Error&) {
+    bad_options = std::current_exception();
+  }
+  progress().processor = transport_.launched_as();
+  if (options_.help) {
+    return progress().processor != 0 || write_whole(STDOUT_FILENO, *options_.help) ? 0 : 1;
+  }
+
+  Ending& ending = processor_.ending();
+  watcher_.emplace(options_.untrapped_signals, options_.timeout_ns,
+                   Watcher::Reactions{[&](int signal, bool from_parent) { ending.on_signal(signal, from_parent); },
+                                      [&] { ending.on_timeout(options_.timeout_seconds); }});
+  // By default the kernel may stretch each sleep by 50 microseconds.
+  ::prctl(PR_SET_TIMERSLACK, 1);
+  transport_.start(argc, argv);
+  progress().processor = transport_.processor();
+  memory_limit_ = available_memory();
+
+  int status = 0;
+  try {
+    on_all_or_none([&] {
+      check_launch();
+      if (bad_options) {
+        std::rethrow_exception(bad_options);
+      }
+    });
+    share_seed_and_id();
+    progress().phase = "planning";
+    needs_.emplace(identity_.num_tasks, transport_.largest_tag() / 2, memory_limit_);
+    on_all_or_none([&] { plan_with(survey_.emplace()); });
+    progress().phase = "preparing the run";
+    on_all_or_none([&] { negotiate(); });
+    on_all_or_none([&] { allocate(); });
+    transport_.prepare(*needs_);
+    if (program_.writes_logs) {
+      on_all_or_none([&] { open_log(); });
+    }
+    tell_warnings();
+    run();
+    finish();
+  } catch (const Refused&) {
+    status = 1;
+  } catch (const ErrorAt& error) {
+    ending.fail(error.what(), error.site());
+  } catch (const Error& error) {
+    ending.fail(error.what());
+  } catch (const std::bad_alloc&) {
+    ending.fail("out of memory");
+  }
+  transport_.finish();
+  // If the watcher has begun to end the run, it decides the status.
+  const std::lock_guard guard(progress().lock);
+  return status;
+}
+
+}  // namespace
+
+int run_job(const Program& program, Transport& transport, int argc, char** argv) {
+  try {
+    return Job(program, transport, argc, argv).main(argc, argv);
+  } catch (const std::exception& error) {
+    write_whole(STDERR_FILENO, base_name(argv[0]) + ": error: " + error.what() + "\n");
+    return 1;
+  }
+}
+
+}  // namespace parlance::execute

@@ -1,0 +1,163 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "runtime/execute/counters.h"
+#include "runtime/execute/ending.h"
+#include "runtime/execute/timed_loop.h"
+#include "runtime/log/clock.h"
+#include "runtime/plan/builder.h"
+#include "runtime/values/data_files.h"
+
+namespace parlance::execute {
+
+/// A processor's state during the run, and what each instruction does to it. dispatch.h drives it.
+class Processor final : private plan::Moment {
+ public:
+  Processor(const Program& program, Transport& transport, std::string name);
+
+  /// Shared with the watcher. It lives here so that the timed loop reaches it without a pointer.
+  Progress& progress() { return progress_; }
+  Ending& ending() { return ending_; }
+
+  void prepare(const plan::Identity& identity, const plan::Needs& needs, const Memory& memory,
+               const Agreement& agreement);
+
+  /// The clock runs only while a piece does.
+  void run(const plan::Piece& piece);
+  [[nodiscard]] Int pieces_run() const { return pieces_run_; }
+
+  void enter(const Instruction* instruction) { progress_.instruction.store(instruction, std::memory_order_relaxed); }
+
+  void count_sent(const ReadyMessage& message) {
+    counters_.bytes_sent += message.size;
+    ++counters_.messages_sent;
+  }
+
+  void count_received(const ReadyMessage& message) {
+    counters_.bytes_received += message.size;
+    ++counters_.messages_received;
+  }
+
+  /// Returns the operation's slot.
+  std::size_t add_pending(const Instruction& instruction) {
+    const std::size_t slot = progress_.pending_count.load(std::memory_order_relaxed);
+    progress_.pending[slot] = instruction;
+    progress_.pending_count.store(slot + 1, std::memory_order_relaxed);
+    return slot;
+  }
+
+  [[nodiscard]] std::span<const Instruction> pending() const {
+    return {progress_.pending.data(), progress_.pending_count.load(std::memory_order_relaxed)};
+  }
+
+  void accept(const Instruction& receive) {
+    count_received(receive.message);
+    if (receive.handling != Handling::kPlain) {
+      inspect_bytes(receive.message.bytes(), receive.handling);
+    }
+  }
+
+  void accept_pending() {
+    for (const Instruction& instruction : pending()) {
+      if (!instruction.sends) {
+        accept(instruction);
+      }
+    }
+    progress_.pending_count.store(0, std::memory_order_relaxed);
+  }
+
+  [[nodiscard]] bool checks_sizes() const { return checks_sizes_; }
+  void check_size(const Instruction& instruction, Int size) const;
+
+  /// Fills or touches what is about to be sent; spoils what is about to be overwritten and verified.
+  void prepare_bytes(Bytes bytes, Handling handling, bool sends);
+
+  void before_collective(const ReadyCollective& collective) {
+    if (collective.before != Handling::kPlain) {
+      prepare_blocks(collective);
+    }
+  }
+
+  void after_collective(const ReadyCollective& collective) {
+    for (const Bytes block : collective.incoming) {
+      inspect_bytes(block, collective.after);
+    }
+  }
+
+  void reset_counters() {
+    counters_ = {};
+    counters_.clock_origin = log::now_nanoseconds();
+  }
+
+  void perform_log(const Instruction* instruction) {
+    if (suppressed_ == 0) {
+      log_at(log::now_nanoseconds(), instruction);
+    }
+  }
+
+  void perform_local(const plan::Operation& operation);
+  void begin_timed_loop(Instruction* begin);
+  bool start_another_batch(Instruction* end);
+
+ private:
+  struct TimedLoop {
+    Calibration calibration;
+    Int batch_start = 0;
+  };
+
+  [[nodiscard]] Int processor_of(Int task) const override { return mapping_->processor_of(task); }
+  [[nodiscard]] Int task_of(Int processor) const override { return mapping_->task_of(processor); }
+  values::RandomStream& random() override { return running_random_; }
+  values::DataFiles& files() override { return files_; }
+  void read_clock() override { elapsed_nanoseconds_ = log::now_nanoseconds() - counters_.clock_origin; }
+  [[nodiscard]] Int count(Counter counter) const override { return counters_.read(counter); }
+  std::string_view value_of(std::string_view key) override { return progress_.log->value_of(key); }
+  void print(std::string_view text) override { line_ += text; }
+  void print(double value) override;
+  void log(const FixedColumn& column, double value) override;
+  void log(std::uint32_t id, Aggregate aggregate, std::string_view heading, double percentile, double value) override;
+
+  void inspect_bytes(Bytes bytes, Handling handling);
+  void prepare_blocks(const ReadyCollective& collective);
+  void log_at(Int now, const Instruction* instruction);
+  void output(const plan::Perform& perform);
+  void call(const plan::Perform& perform);
+  void tell_warnings();
+  void mark(plan::Mark mark);
+  void write_cells(void (log::ProcessorLog::*write)());
+  void touch_buffer(Int number) const;
+  void save_counters(std::vector<Counters>& stack);
+  void resume_counters(std::vector<Counters>& stack);
+
+  Counters counters_;
+  Progress progress_;
+  int suppressed_ = 0;
+  bool checks_sizes_ = false;
+  const Program& program_;
+  Transport& transport_;
+  Ending ending_;
+  Int number_ = 0;
+  const Memory* memory_ = nullptr;
+  std::optional<Code> code_;
+  const plan::Piece* piece_ = nullptr;
+  const plan::Mapping* mapping_ = nullptr;
+  Int pieces_run_ = 0;
+  Int paused_at_ = 0;
+  bool warned_of_refill_ = false;
+  std::vector<std::string> warnings_;
+  std::uint32_t tables_ended_ = 0;
+  std::string line_;
+  std::vector<Counters> stored_;
+  std::vector<Counters> before_warmups_;
+  std::optional<TimedLoop> timed_loop_;
+  std::vector<Int> touch_cursors_;  ///< by site
+  values::DataFiles files_;
+  values::RandomStream running_random_{0, values::Purpose::kRunning, 0};
+  values::RandomStream touching_random_ = running_random_;
+  values::RandomStream payload_random_ = running_random_;
+};
+
+}  // namespace parlance::execute

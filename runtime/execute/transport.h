@@ -1,0 +1,62 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "runtime/execute/code.h"
+#include "runtime/log/entry.h"
+
+namespace parlance::execute {
+
+class Processor;
+
+/// Moves bytes between processors. These are the calls made off the clock; those on it are bound at compile time, in
+/// the transport's own instance of `dispatch`.
+class Transport {
+ public:
+  virtual ~Transport() = default;
+
+  /// For the log: `c_mpi (C++ + MPI)`.
+  [[nodiscard]] virtual std::string backend_name() const = 0;
+
+  /// Joins the other processors.
+  virtual void start(int& argc, char**& argv) = 0;
+
+  /// Throws Error if the launcher started other processes than those that have joined.
+  virtual void check_launch() const = 0;
+
+  /// Before `start`: what the launcher says that this processor's number is; 0 if it does not say.
+  [[nodiscard]] virtual Int launched_as() const = 0;
+
+  [[nodiscard]] virtual Int processor() const = 0;
+  [[nodiscard]] virtual Int size() const = 0;
+  [[nodiscard]] virtual Int largest_tag() const = 0;
+  [[nodiscard]] virtual log::Entries prologue_entries() const = 0;
+  [[nodiscard]] virtual log::Entries epilogue_entries() const = 0;
+
+  // All processors make these together. They never meet the program's own messages.
+  virtual void barrier() = 0;
+  virtual Int minimum(Int value) = 0;
+  virtual void sum(std::span<std::uint64_t> values) = 0;
+  virtual std::string broadcast(std::string text, Int root) = 0;
+  virtual std::vector<std::string> gather(std::string_view text) = 0;
+  virtual std::vector<std::string> gather_on_host(std::string_view text) = 0;
+  virtual void prepare(const plan::Needs& needs) = 0;
+
+  // These are local, and do whatever would otherwise cost time during the run.
+  virtual void prepare_message(Int size) = 0;
+  virtual void prepare_collective(ReadyCollective& collective) = 0;
+
+  /// Runs code up to its kStop.
+  virtual void run(Processor& processor, Instruction* code) = 0;
+
+  /// Leaves, together with the others.
+  virtual void finish() = 0;
+
+  /// Ends the whole job with status 1, without the others' help.
+  [[noreturn]] virtual void abort() = 0;
+};
+
+}  // namespace parlance::execute

@@ -1,0 +1,193 @@
+#include "runtime/transport/mpi/run.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <climits>
+#include <numeric>
+
+#include "runtime/execute/dispatch.h"
+#include "runtime/execute/job.h"
+#include "runtime/transport/mpi/launcher.h"
+#include "runtime/transport/mpi/wire.h"
+
+namespace parlance::transport::mpi {
+namespace {
+
+void on_error(MPI_Comm* /*communicator*/, int* code, ...) {
+  int error_class = 0;
+  MPI_Error_class(*code, &error_class);
+  if (error_class == MPI_ERR_TRUNCATE) {
+    execute::Ending::fail_now("message sizes differ: a message arrived that is longer than its receive");
+  }
+  std::array<char, MPI_MAX_ERROR_STRING> text{};
+  int length = 0;
+  MPI_Error_string(*code, text.data(), &length);
+  execute::Ending::fail_now(std::string("MPI reports an error: ") + text.data());
+}
+
+/// On one line, whatever the library's own layout.
+std::string library_version() {
+  std::vector<char> text(MPI_MAX_LIBRARY_VERSION_STRING + 1);
+  int length = 0;
+  MPI_Get_library_version(text.data(), &length);
+  std::string version;
+  for (const char c : std::string_view(text.data())) {
+    if (c == '\n') {
+      version += "; ";
+    } else if (c != '\t' || !version.ends_with(' ')) {
+      version += c == '\t' ? ' ' : c;
+    }
+  }
+  return version.substr(0, version.find_last_not_of("; ") + 1);
+}
+
+std::vector<std::string> gather_over(MPI_Comm group, std::string_view text) {
+  int members = 0;
+  MPI_Comm_size(group, &members);
+  const auto mine = static_cast<int>(std::min<std::size_t>(text.size(), INT_MAX));
+  std::vector<int> lengths(static_cast<std::size_t>(members));
+  MPI_Allgather(&mine, 1, MPI_INT, lengths.data(), 1, MPI_INT, group);
+  const Int total = std::accumulate(lengths.begin(), lengths.end(), Int{0});
+  if (total >= INT_MAX) {
+    throw Error("the tasks have more than 2 GiB of tags and plans to agree on");
+  }
+  std::vector<int> starts(lengths.size());
+  std::exclusive_scan(lengths.begin(), lengths.end(), starts.begin(), 0);
+  std::string all(static_cast<std::size_t>(total), '\0');
+  MPI_Allgatherv(text.data(), mine, MPI_BYTE, all.data(), lengths.data(), starts.data(), MPI_BYTE, group);
+  std::vector<std::string> texts;
+  texts.reserve(lengths.size());
+  for (std::size_t i = 0; i < lengths.size(); ++i) {
+    texts.emplace_back(all.data() + starts[i], static_cast<std::size_t>(lengths[i]));
+  }
+  return texts;
+}
+
+class MpiTransport final : public execute::Transport {
+ public:
+  explicit MpiTransport(const Settings& settings)
+      : settings_(settings), collectives_(settings.reduction_operator, types_) {}
+
+  [[nodiscard]] std::string backend_name() const override { return "c_mpi (C++ + MPI)"; }
+
+  // Asking for thread support, for the watcher's sake, would slow every call; the watcher never enters MPI.
+  void start(int& argc, char**& argv) override {
+    MPI_Init(&argc, &argv);
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank_);
+    MPI_Comm_size(MPI_COMM_WORLD, &size_);
+    MPI_Errhandler handler = MPI_ERRHANDLER_NULL;
+    MPI_Comm_create_errhandler(on_error, &handler);
+    MPI_Comm_set_errhandler(MPI_COMM_WORLD, handler);
+    MPI_Errhandler_free(&handler);
+    MPI_Comm_dup(MPI_COMM_WORLD, &control_);
+    int* limit = nullptr;
+    int is_known = 0;
+    MPI_Comm_get_attr(MPI_COMM_WORLD, MPI_TAG_UB, static_cast<void*>(&limit), &is_known);
+    largest_tag_ = is_known != 0 ? *limit : largest_tag_;
+  }
+
+  void check_launch() const override {
+    const std::string version = library_version();
+    check_world_size(size_, version.substr(0, version.find_first_of(",;")));
+  }
+
+  [[nodiscard]] Int launched_as() const override { return rank_from_launcher(); }
+  [[nodiscard]] Int processor() const override { return rank_; }
+  [[nodiscard]] Int size() const override { return size_; }
+  [[nodiscard]] Int largest_tag() const override { return largest_tag_; }
+
+  [[nodiscard]] log::Entries prologue_entries() const override {
+    return {{"MPI library version", library_version()},
+            {"MPI send routines",
+             settings_.synchronous_sends ? "MPI_Ssend() and MPI_Issend()" : "MPI_Send() and MPI_Isend()"},
+            {"MPI reduction operation", std::string(settings_.reduction_operator)},
+            {"MPI tag range", "[0, " + std::to_string(largest_tag_) + "]"}};
+  }
+
+  [[nodiscard]] log::Entries epilogue_entries() const override {
+    const std::string functions = collectives_.multicast_functions();
+    return functions.empty() ? log::Entries() : log::Entries{{"Multicast functions used (statically)", functions}};
+  }
+
+  void barrier() override { MPI_Barrier(control_); }
+
+  Int minimum(Int value) override {
+    Int lowest = 0;
+    MPI_Allreduce(&value, &lowest, 1, MPI_INT64_T, MPI_MIN, control_);
+    return lowest;
+  }
+
+  void sum(std::span<std::uint64_t> values) override {
+    const std::vector mine(values.begin(), values.end());
+    MPI_Allreduce(mine.data(), values.data(), static_cast<int>(mine.size()), MPI_UINT64_T, MPI_SUM, control_);
+  }
+
+  std::string broadcast(std::string text, Int root) override {
+    auto length = static_cast<int>(text.size());
+    MPI_Bcast(&length, 1, MPI_INT, static_cast<int>(root), control_);
+    text.resize(static_cast<std::size_t>(length));
+    MPI_Bcast(text.data(), length, MPI_BYTE, static_cast<int>(root), control_);
+    return text;
+  }
+
+  std::vector<std::string> gather(std::string_view text) override { return gather_over(control_, text); }
+
+  std::vector<std::string> gather_on_host(std::string_view text) override {
+    MPI_Comm host = MPI_COMM_NULL;
+    MPI_Comm_split_type(control_, MPI_COMM_TYPE_SHARED, rank_, MPI_INFO_NULL, &host);
+    std::vector<std::string> texts = gather_over(host, text);
+    MPI_Comm_free(&host);
+    return texts;
+  }
+
+  void prepare(const plan::Needs& needs) override {
+    requests_.assign(static_cast<std::size_t>(needs.most_pending), MPI_REQUEST_NULL);
+    collectives_.make_communicators(needs.groups, control_);
+  }
+
+  void prepare_message(Int size) override { types_.extent_of(size); }
+  void prepare_collective(execute::ReadyCollective& collective) override { collectives_.prepare(collective); }
+
+  void run(execute::Processor& processor, execute::Instruction* code) override {
+    if (settings_.synchronous_sends) {
+      Wire<true> wire(requests_.data(), types_, collectives_);
+      execute::dispatch(wire, processor, code);
+    } else {
+      Wire<false> wire(requests_.data(), types_, collectives_);
+      execute::dispatch(wire, processor, code);
+    }
+  }
+
+  void finish() override {
+    types_.release();
+    MPI_Comm_free(&control_);
+    MPI_Finalize();
+  }
+
+  [[noreturn]] void abort() override {
+    // MPICH's launcher drops output that it has not yet read.
+    ::usleep(50'000);
+    MPI_Abort(MPI_COMM_WORLD, 1);
+    ::_exit(1);
+  }
+
+ private:
+  Settings settings_;
+  int rank_ = 0;
+  int size_ = 1;
+  int largest_tag_ = 32767;           ///< the least that the standard allows
+  MPI_Comm control_ = MPI_COMM_NULL;  ///< for the runtime's own traffic
+  std::vector<MPI_Request> requests_;
+  LargeTypes types_;
+  Collectives collectives_;
+};
+
+}  // namespace
+
+int run(const execute::Program& program, const Settings& settings, int argc, char** argv) {
+  MpiTransport transport(settings);
+  return execute::run_job(program, transport, argc, argv);
+}
+
+}  // namespace parlance::transport::mpi

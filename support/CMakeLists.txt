@@ -1,0 +1,1 @@
+parlance_library(parlance_support PUBLIC parlance_values fmt::fmt)

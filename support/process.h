@@ -1,0 +1,50 @@
+#pragma once
+
+// Other programs. No shell ever reads a command, so its words stay words.
+
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace parlance::support {
+
+using Words = std::vector<std::string>;
+
+struct Command {
+  using Reader = std::function<void(std::string_view bytes)>;
+
+  Words words;
+  std::map<std::string, std::string> environment;  ///< beside ours
+  Reader on_output;                                ///< if absent, the stream is ours
+  Reader on_errors;
+  std::optional<double> time_limit_seconds;  ///< after which the program is ended
+};
+
+struct Exit {
+  int status = 0;  ///< 128 + N for signal N
+  bool timed_out = false;
+  int interrupted_by = 0;  ///< a signal that we received, and passed on
+};
+
+/// Waits for the program. Throws Error if it cannot be started.
+Exit run(const Command& command);
+
+/// Searches PATH, unless the name has a slash.
+[[nodiscard]] std::optional<std::filesystem::path> find_program(const std::string& name);
+
+/// Splits as a shell would, with quotes and variables but without running anything. Throws Error, naming `what`.
+[[nodiscard]] Words split_words(const std::string& text, const std::string& what);
+
+/// The words of an environment variable; none if it is not set.
+[[nodiscard]] Words words_of_variable(const char* name);
+
+/// As one would type them.
+[[nodiscard]] std::string join_words(const Words& words);
+
+inline void append(Words& words, const Words& more) { words.insert(words.end(), more.begin(), more.end()); }
+
+}  // namespace parlance::support

@@ -1,0 +1,43 @@
+#include "tools/common/program_input.h"
+
+#include <unistd.h>
+
+#include <cstdlib>
+
+#include "runtime/values/text.h"
+
+namespace parlance::tools {
+
+ProgramInput read_program(const std::string& path) {
+  if (path == "-") {
+    return {"<stdin>", "a.out", std::nullopt,
+            values::read_descriptor(STDIN_FILENO, "standard input", ir::kMaxSourceBytes)};
+  }
+  return {path, std::filesystem::path(path).stem(), path, values::read_file(path, ir::kMaxSourceBytes)};
+}
+
+void print_diagnostics(std::span<const source::Diagnostic> diagnostics, const source::SourceFile& file) {
+  const char* terminal = std::getenv("TERM");
+  const bool colour = ::isatty(STDERR_FILENO) != 0 && std::getenv("NO_COLOR") == nullptr &&
+                      (terminal == nullptr || std::string_view(terminal) != "dumb");
+  for (const source::Diagnostic& diagnostic : diagnostics) {
+    values::write_whole(STDERR_FILENO, source::render(diagnostic, file, colour));
+  }
+}
+
+ir::Compilation compile_and_report(const ProgramInput& input, ir::CompileOptions options,
+                                   const backends::Backend* backend) {
+  ir::Compilation compilation = ir::compile(input.name, input.bytes, options);
+  if (compilation.program && backend != nullptr) {
+    for (source::Diagnostic& objection : backend->objections(compilation)) {
+      if (objection.severity == source::Severity::kError) {
+        compilation.program.reset();
+      }
+      compilation.diagnostics.push_back(std::move(objection));
+    }
+  }
+  print_diagnostics(compilation.diagnostics, compilation.file);
+  return compilation;
+}
+
+}  // namespace parlance::tools

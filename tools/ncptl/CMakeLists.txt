@@ -1,0 +1,1 @@
+parlance_command(ncptl parlance_tools_common)

@@ -1,0 +1,99 @@
+#include "tools/parlance/log_folder.h"
+
+#include <fmt/chrono.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+
+#include "runtime/values/error.h"
+#include "support/files.h"
+
+namespace parlance::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Creates the first of `name(1)`, `name(2)`, ... that does not exist.
+template <typename Name>
+fs::path make_new_folder(const fs::path& parent, Name name) {
+  for (int attempt = 1;; ++attempt) {
+    std::error_code error;
+    fs::path path = parent / name(attempt);
+    if (fs::create_directory(path, error)) {
+      return path;
+    }
+    if (error && error != std::errc::file_exists) {
+      throw Error("cannot create the folder " + path.string() + ": " + error.message());
+    }
+  }
+}
+
+}  // namespace
+
+LogFolder::LogFolder(const std::optional<std::string>& chosen, std::string program_name)
+    : program_name_(std::move(program_name)), path_(chosen.value_or("parlance-logs")), is_default_(!chosen) {
+  support::make_folder(path_);
+  if (::access(path_.c_str(), W_OK | X_OK) != 0) {
+    throw Error("cannot write logs in " + path_.string() + ": " + std::strerror(errno));
+  }
+  if (chosen) {
+    set_earlier_logs_aside();
+    return;
+  }
+  const std::string stem = fmt::format("{}-{:%Y%m%d-%H%M%S}", program_name_, fmt::localtime(std::time(nullptr)));
+  path_ =
+      make_new_folder(path_, [&](int attempt) { return attempt == 1 ? stem : fmt::format("{}-{}", stem, attempt); });
+}
+
+LogFolder::~LogFolder() {
+  if (is_default_ && ::rmdir(path_.c_str()) == 0) {
+    ::rmdir(path_.parent_path().c_str());
+  }
+}
+
+std::vector<fs::path> LogFolder::files() const {
+  const std::string prefix = program_name_ + "-";
+  std::vector<fs::path> found;
+  for (const fs::directory_entry& entry : fs::directory_iterator(path_)) {
+    const std::string stem = entry.path().stem();
+    if (entry.path().extension() == ".log" && stem.starts_with(prefix) && stem.size() > prefix.size() &&
+        stem.find_first_not_of("0123456789", prefix.size()) == std::string::npos && entry.is_regular_file() &&
+        entry.file_size() > 0) {
+      found.push_back(entry.path());
+    }
+  }
+  return found;
+}
+
+void LogFolder::set_earlier_logs_aside() const {
+  const std::vector<fs::path> earlier = files();
+  if (earlier.empty()) {
+    return;
+  }
+  const fs::path aside = make_new_folder(path_, [](int attempt) { return fmt::format("earlier-{}", attempt); });
+  for (const fs::path& file : earlier) {
+    fs::rename(file, aside / file.filename());
+  }
+  fmt::print(stderr, "parlance: moved the logs of an earlier run to {}\n", aside.string());
+}
+
+std::string LogFolder::file_template() const {
+  std::string text;
+  for (const char c : (fs::absolute(path_) / program_name_).string()) {
+    text.append(c == '%' ? 2 : 1, c);
+  }
+  return text + "-%p.log";
+}
+
+std::vector<results::Log> LogFolder::read() const {
+  std::vector<results::Log> logs;
+  for (const fs::path& file : files()) {
+    logs.push_back(results::read_log(file));
+  }
+  std::ranges::sort(logs, {}, &results::Log::processor);
+  return logs;
+}
+
+}  // namespace parlance::cli

@@ -1,0 +1,121 @@
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <climits>
+#include <sstream>
+
+#include "runtime/values/mpi_operators.h"
+#include "runtime/values/version.h"
+#include "support/files.h"
+#include "support/process.h"
+#include "tools/common/main_guard.h"
+#include "tools/parlance/commands.h"
+
+namespace parlance::cli {
+namespace {
+
+CLI::App* add_command(CLI::App& app, const char* name, const char* summary, ProgramOptions& options) {
+  CLI::App* command = app.add_subcommand(name, summary);
+  command->add_option("PROGRAM", options.program, "A file, - for standard input, or an example's name")->required();
+  command->add_flag("--lenient", options.lenient, "Make an option of each undeclared variable");
+  return command;
+}
+
+void add_compiling(CLI::App& command, CompiledOptions& options) {
+  command.add_option("--backend", options.backend, "What moves the bytes")
+      ->check(CLI::IsMember({"mpi"}))
+      ->capture_default_str();
+  command.add_flag("--ssend", options.synchronous_sends, "Send with MPI_Ssend and MPI_Issend");
+  command.add_option("--reduce", options.reduction_operator, "The operator of reductions")
+      ->check(CLI::IsMember(std::vector<std::string>(kReductionOperators.begin(), kReductionOperators.end())))
+      ->capture_default_str();
+}
+
+CLI::App* add_run(CLI::App& app, RunOptions& options) {
+  CLI::App* command = add_command(app, "run", "Build a program, launch it and print its tables", options);
+  command->add_option("-n,--tasks", options.tasks, "How many tasks [2]")->check(CLI::Range(1, INT_MAX));
+  add_compiling(*command, options);
+  command->add_option("--launcher", options.launcher, "The command that starts the tasks, such as 'srun -N 4'");
+  command
+      ->add_option("--timeout", options.timeout_seconds,
+                   "Seconds after which each task says where it is, and the run ends")
+      ->check(CLI::Range(0.001, 1e9).description(""));
+  command->add_option("--log-dir", options.log_folder, "Where the logs go [a new folder under parlance-logs/]");
+  command->add_flag("--json", options.json, "Print one JSON document");
+  command->footer("Words after -- are the program's own options; -- --help lists them.");
+  return command;
+}
+
+CLI::App* add_build(CLI::App& app, BuildOptions& options) {
+  CLI::App* command =
+      add_command(app, "build", "Make an executable, its C++ source, or a bundle for another machine", options);
+  add_compiling(*command, options);
+  command->add_option("-o,--output", options.output, "What to write [named after the program]");
+  command->add_option("--emit", options.emit, "A bundle is a folder with the code, the runtime and a Makefile")
+      ->check(CLI::IsMember({"executable", "source", "bundle"}))
+      ->capture_default_str();
+  return command;
+}
+
+int dispatch(const support::Words& words) {
+  CLI::App app("Parlance: network tests written as pseudocode for all tasks at once.", "parlance");
+  app.set_version_flag("-V,--version", std::string("Parlance ") + kVersion);
+  app.require_subcommand(0, 1);
+
+  RunOptions run_options;
+  const CLI::App* run_command = add_run(app, run_options);
+  BuildOptions build_options{.command_line = support::join_words(words)};
+  const CLI::App* build_command = add_build(app, build_options);
+  CheckOptions check_options;
+  CLI::App* check_command = add_command(app, "check", "Find a program's mistakes", check_options);
+  check_command->add_flag("--json", check_options.json, "Print one JSON document");
+  ExamplesOptions examples_options;
+  CLI::App* examples_command = app.add_subcommand("examples", "List the examples, or print one");
+  examples_command->add_option("NAME", examples_options.name, "The example to print");
+
+  const auto divider = std::ranges::find(words, "--");
+  const support::Words arguments(divider == words.end() ? divider : divider + 1, words.end());
+  try {
+    app.parse(support::Words(std::make_reverse_iterator(divider), words.rend() - 1));
+  } catch (const CLI::ParseError& error) {
+    if (error.get_exit_code() != 0) {
+      throw UsageError(error.what());
+    }
+    std::ostringstream text;
+    app.exit(error, text);
+    support::write_standard_output(text.str());
+    return kSuccess;
+  }
+
+  run_options.arguments = check_options.arguments = arguments;
+  if (run_command->parsed()) {
+    return run(run_options);
+  }
+  if (check_command->parsed()) {
+    return check(check_options);
+  }
+  if (!arguments.empty()) {
+    throw UsageError("a program's own options, after --, are given when it runs");
+  }
+  if (build_command->parsed()) {
+    return build(build_options);
+  }
+  if (examples_command->parsed()) {
+    return examples(examples_options);
+  }
+  throw UsageError("name a command, as in: parlance run latency");
+}
+
+}  // namespace
+}  // namespace parlance::cli
+
+int main(int argc, char** argv) {
+  using namespace parlance;
+  return tools::guard_main("parlance", [&]() -> int {
+    try {
+      return cli::dispatch({argv, argv + argc});
+    } catch (const cli::UsageError& error) {
+      tools::print_error("parlance", std::string(error.what()) + "\nSee parlance --help.");
+      return cli::kWrongUsage;
+    }
+  });
+}

@@ -1,0 +1,158 @@
+#include "tools/parlance/mpi_launch.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+
+#include "runtime/log/system_facts.h"
+#include "runtime/values/run_variables.h"
+#include "runtime/values/text.h"
+#include "support/files.h"
+
+namespace parlance::cli {
+namespace {
+
+constexpr Int kDefaultTasks = 2;
+
+/// Passes standard error on, but holds back the launcher's boxes about a failure, which bury a task's own report.
+class ErrorFilter {
+ public:
+  void feed(std::string_view bytes) {
+    partial_ += bytes;
+    std::size_t start = 0;
+    for (std::size_t end = 0; (end = partial_.find('\n', start)) != std::string::npos; start = end + 1) {
+      take_line(std::string_view(partial_).substr(start, end + 1 - start));
+    }
+    partial_.erase(0, start);
+  }
+
+  void finish(bool a_task_has_reported) {
+    values::write_whole(STDERR_FILENO, box_ + partial_ + (a_task_has_reported ? "" : held_));
+  }
+
+ private:
+  static bool is_about_a_failure(std::string_view text) {
+    constexpr std::array kPhrases{"MPI_ABORT was invoked",
+                                  "Primary job  terminated",
+                                  "detected that one or more",
+                                  "noticed that process",
+                                  "exiting improperly",
+                                  "called MPI_Abort",
+                                  "sent help message help-mpi-api.txt",
+                                  "orte_base_help_aggregate"};
+    return std::ranges::any_of(kPhrases, [&](const char* phrase) { return text.find(phrase) != text.npos; });
+  }
+
+  void take_line(std::string_view line) {
+    constexpr std::size_t kLongestBox = 4096;
+    const bool is_edge = line.size() > 50 && line.find_first_not_of("-\n") == std::string_view::npos;
+    const bool in_box = !box_.empty();
+    // A task's own line can land in the middle of a box.
+    if (line.find(": error: ") != std::string_view::npos || line.find(": timeout after ") != std::string_view::npos) {
+      values::write_whole(STDERR_FILENO, line);
+      return;
+    }
+    box_ += line;
+    if (in_box != is_edge && box_.size() < kLongestBox) {
+      return;
+    }
+    if (is_about_a_failure(box_)) {
+      held_ += box_;
+    } else {
+      values::write_whole(STDERR_FILENO, box_);
+    }
+    box_.clear();
+  }
+
+  std::string partial_;
+  std::string box_;
+  std::string held_;
+};
+
+bool names_task_count(const support::Words& launcher) {
+  return std::ranges::any_of(launcher, [](const std::string& word) {
+    return word == "-n" || word == "-np" || word == "--np" || word == "--ntasks" || word.starts_with("--ntasks=") ||
+           (word.size() > 2 && word.starts_with("-n") && std::isdigit(static_cast<unsigned char>(word[2])) != 0);
+  });
+}
+
+bool is_in_allocation() {
+  return std::ranges::any_of(std::array{"SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID", "PE_HOSTFILE"},
+                             [](const char* name) { return std::getenv(name) != nullptr; });
+}
+
+/// As variables rather than flags, which other launchers would refuse. The user's own settings stand.
+std::map<std::string, std::string> open_mpi_settings(bool crowds_this_host) {
+  std::map<std::string, std::string> settings{{"OMPI_MCA_rmaps_base_oversubscribe", "1"},
+                                              {"PRTE_MCA_rmaps_default_mapping_policy", ":oversubscribe"}};
+  if (::geteuid() == 0) {
+    settings.insert({{"OMPI_ALLOW_RUN_AS_ROOT", "1"}, {"OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1"}});
+  }
+  if (crowds_this_host) {
+    // A task that spins for a message would keep its sender from running.
+    settings.insert({{"OMPI_MCA_mpi_yield_when_idle", "1"},
+                     {"OMPI_MCA_hwloc_base_binding_policy", "none"},
+                     {"PRTE_MCA_hwloc_default_binding_policy", "none"}});
+  }
+  std::erase_if(settings, [](const auto& setting) { return std::getenv(setting.first.c_str()) != nullptr; });
+  return settings;
+}
+
+}  // namespace
+
+Outcome launch_mpi(const RunOptions& options, const Launch& launch) {
+  // The tasks end themselves on time. This is for a launcher that hangs before or after them.
+  constexpr double kLauncherGraceSeconds = 15;
+  const support::TemporaryFolder folder(launch.scratch_folder);
+  const std::filesystem::path failure_file = folder.path() / "failure";
+  std::map<std::string, std::string> for_tasks{{kFailureFileVariable, failure_file}};
+
+  Outcome outcome{.tasks = options.tasks};
+  support::Command command{.words = launch.launcher, .on_output = launch.on_output};
+  if (!names_task_count(launch.launcher)) {
+    outcome.tasks = options.tasks.value_or(kDefaultTasks);
+    support::append(command.words, {"-n", std::to_string(*outcome.tasks)});
+  }
+  if (outcome.tasks) {
+    for_tasks[kExpectedTasksVariable] = std::to_string(*outcome.tasks);
+  }
+  if (options.timeout_seconds) {
+    for_tasks[kTimeoutVariable] = fmt::format("{}", *options.timeout_seconds);
+    command.time_limit_seconds = *options.timeout_seconds + kLauncherGraceSeconds;
+  }
+  const auto cores = static_cast<Int>(log::usable_cores().size());
+  command.environment =
+      open_mpi_settings(!options.launcher && !is_in_allocation() && cores > 0 && outcome.tasks > cores);
+  command.environment.insert(for_tasks.begin(), for_tasks.end());
+  // Launchers differ in how they pass variables to other hosts, but all of them can start env.
+  if (launch.program[0].find('=') == std::string::npos) {
+    command.words.emplace_back("env");
+    for (const auto& [name, value] : for_tasks) {
+      command.words.push_back(fmt::format("{}={}", name, value));
+    }
+  }
+  support::append(command.words, launch.program);
+
+  ErrorFilter errors;
+  command.on_errors = [&](std::string_view bytes) { errors.feed(bytes); };
+  const support::Exit exit = support::run(command);
+  const bool a_task_has_reported = std::filesystem::exists(failure_file);
+  errors.finish(a_task_has_reported);
+
+  outcome.interrupted_by = exit.interrupted_by;
+  if (a_task_has_reported) {
+    outcome.failure = values::read_file(failure_file, std::size_t{32} << 20);
+  } else if (exit.interrupted_by != 0) {
+    outcome.failure = "interrupted";
+  } else if (exit.timed_out) {
+    outcome.failure = "timeout: " + launch.launcher[0] + " did not end in time";
+  } else if (exit.status != 0) {
+    outcome.failure = fmt::format("{} ended with status {}", launch.launcher[0], exit.status);
+  }
+  return outcome;
+}
+
+}  // namespace parlance::cli

@@ -1,0 +1,43 @@
+#include "tools/parlance/programs.h"
+
+#include "runtime/values/error.h"
+#include "support/installation.h"
+
+namespace parlance::cli {
+
+namespace fs = std::filesystem;
+
+std::map<std::string, fs::path> list_examples() {
+  std::map<std::string, fs::path> examples;
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(support::shared_folder() / "examples")) {
+    if (entry.path().extension() == ".ncptl") {
+      examples[entry.path().stem()] = entry.path();
+    }
+  }
+  return examples;
+}
+
+tools::ProgramInput find_program(const std::string& name) {
+  if (name == "-" || name.find_first_of("/.") != std::string::npos) {
+    return tools::read_program(name);
+  }
+  // Building an example leaves an executable or a folder of its name, which must not hide it.
+  std::error_code ignored;
+  const bool exists = fs::exists(name, ignored);
+  if (exists && !fs::is_directory(name, ignored)) {
+    if (tools::ProgramInput input = tools::read_program(name); !input.bytes.starts_with("\177ELF")) {
+      return input;
+    }
+  }
+  const auto examples = list_examples();
+  const auto example = examples.find(name);
+  if (example == examples.end()) {
+    throw Error(exists ? name + " is not a program's source"
+                       : "there is no file and no example called " + name + "; parlance examples lists the examples");
+  }
+  tools::ProgramInput input = tools::read_program(example->second);
+  input.name = example->second.filename();
+  return input;
+}
+
+}  // namespace parlance::cli

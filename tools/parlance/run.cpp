@@ -1,0 +1,175 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <sstream>
+
+#include "backends/cpp/compiler_driver.h"
+#include "backends/cpp/cpp_backend.h"
+#include "runtime/values/error.h"
+#include "tools/parlance/json_output.h"
+#include "tools/parlance/log_folder.h"
+#include "tools/parlance/mpi_launch.h"
+#include "tools/parlance/programs.h"
+#include "tools/results/results_json.h"
+#include "tools/results/table_text.h"
+
+namespace parlance::cli {
+namespace {
+
+namespace cpp = backends::cpp;
+namespace fs = std::filesystem;
+
+/// Builds once for each program, compiler and set of flags.
+class Executable {
+ public:
+  Executable(const ir::Compilation& compilation, const std::string& name, const RunOptions& options) {
+    // What the logs give as the way to build it again, whatever else this run was asked.
+    support::Words recipe{"parlance", "build", compilation.file.name(), "--backend", options.backend};
+    for (const auto& [is_set, word] :
+         {std::pair(options.lenient, std::string("--lenient")),
+          {options.synchronous_sends, "--ssend"},
+          {options.reduction_operator != "MPI_SUM", "--reduce=" + options.reduction_operator}}) {
+      support::append(recipe, is_set ? support::Words{word} : support::Words());
+    }
+    const cpp::Emitted emitted = cpp::emit(
+        compilation, cpp::kMpi, {options.synchronous_sends, options.reduction_operator}, support::join_words(recipe));
+    const auto make = [&](const fs::path& folder) { driver_.make_executable(emitted, folder / name); };
+    if (emitted.c) {
+      // Embedded code may include or link files of which we know nothing.
+      make(uncached_.emplace(cache_.folder()).path());
+      path_ = uncached_->path() / name;
+    } else {
+      path_ = cache_.entry(name + "\n" + driver_.cache_key(emitted), make) / name;
+    }
+  }
+
+  [[nodiscard]] const fs::path& path() const { return path_; }
+  [[nodiscard]] const fs::path& scratch_folder() const { return cache_.folder(); }
+  [[nodiscard]] std::string own_launcher() const { return cpp::find_mpi_launcher(driver_.toolchain()); }
+
+ private:
+  cpp::CompilerDriver driver_{cpp::kMpi, true};
+  support::Cache cache_;
+  std::optional<support::TemporaryFolder> uncached_;
+  fs::path path_;
+};
+
+struct Results {
+  std::string source;
+  std::string output;  ///< all of it for JSON; otherwise only what was printed last
+  std::vector<results::Log> logs;
+  std::optional<std::string> log_folder;
+  Outcome outcome;
+};
+
+bool asks_for_help(const ir::Program& program, const support::Words& arguments) {
+  return std::ranges::any_of(arguments, [&](const std::string& word) {
+    return word == "-?" || ((word == "--help" || word == "--usage") &&
+                            std::ranges::count(program.parameters, word.substr(2), &ir::Parameter::long_name) == 0);
+  });
+}
+
+void carry_out(const RunOptions& options, Results& results) {
+  const tools::ProgramInput input = find_program(options.program);
+  const ir::Compilation compilation =
+      tools::compile_and_report(input, {.lenient = options.lenient}, cpp::make_backend(cpp::kMpi).get());
+  results.source = compilation.file.text();
+  if (!compilation.program) {
+    results.outcome.failure = input.name + " has errors";
+    return;
+  }
+  const bool only_helps = asks_for_help(*compilation.program, options.arguments);
+  std::optional<LogFolder> folder;
+  if (compilation.program->writes_logs && !only_helps) {
+    folder.emplace(options.log_folder, input.base_name);
+  }
+  const Executable executable(compilation, input.base_name, options);
+
+  Launch launch{.program = {executable.path()}, .scratch_folder = executable.scratch_folder()};
+  if (folder) {
+    launch.program.push_back("--logfile=" + folder->file_template());
+  }
+  support::append(launch.program, options.arguments);
+  launch.on_output = [&](std::string_view bytes) {
+    if (!options.json) {
+      support::write_standard_output(bytes);
+      results.output.clear();
+    }
+    results.output += bytes;
+  };
+  if (only_helps) {
+    if (support::run({.words = launch.program, .on_output = launch.on_output}).status != 0) {
+      results.outcome.failure = "the program refused its options";
+    }
+    return;
+  }
+  launch.launcher = options.launcher ? support::split_words(*options.launcher, "--launcher")
+                                     : support::Words{executable.own_launcher()};
+  if (launch.launcher.empty()) {
+    throw UsageError("--launcher needs a command");
+  }
+  results.outcome = launch_mpi(options, launch);
+  if (folder) {
+    results.logs = folder->read();
+    results.log_folder = results.logs.empty() ? std::nullopt : std::optional(folder->path().string());
+    const auto tasks = static_cast<std::size_t>(results.outcome.tasks.value_or(1));
+    if (!results.outcome.failure && results.logs.size() < tasks && std::getenv("NCPTL_LOG_ONLY") == nullptr) {
+      results.outcome.failure = fmt::format("only {} of {} logs are in {}; do all hosts share that folder?",
+                                            results.logs.size(), tasks, folder->path().string());
+    }
+  }
+}
+
+void print_as_json(const RunOptions& options, const Results& results) {
+  std::vector<std::string> lines;
+  std::istringstream output(results.output);
+  for (std::string line; std::getline(output, line);) {
+    lines.push_back(line);
+  }
+  Json document = results::results_document(results.logs, lines, results.source);
+  document["backend"] = options.backend;
+  if (results.outcome.tasks) {
+    document["tasks"] = *results.outcome.tasks;
+  }
+  if (results.log_folder) {
+    document["log_directory"] = *results.log_folder;
+  }
+  if (results.outcome.failure) {
+    document["error"] = *results.outcome.failure;
+  }
+  print_json(document);
+}
+
+void print_as_text(const Results& results) {
+  const std::string tables = results::format_tables(results.logs);
+  std::string text = tables.empty() || results.output.empty() ? tables : "\n" + tables;
+  if (results.log_folder) {
+    text += fmt::format("{}Logs{}: {}\n", tables.empty() ? "" : "\n",
+                        results.outcome.failure ? " of the unfinished run" : "", *results.log_folder);
+  }
+  support::write_standard_output(text);
+}
+
+}  // namespace
+
+int run(const RunOptions& options) {
+  if (std::ranges::any_of(options.arguments, [](const std::string& word) {
+        return word.starts_with("--logfile=") || word == "--logfile" || word.starts_with("-L");
+      })) {
+    throw UsageError("parlance run names the logs itself; choose their folder with --log-dir");
+  }
+  Results results;
+  try {
+    carry_out(options, results);
+  } catch (const Error& error) {
+    results.outcome.failure = results.outcome.failure.value_or(error.what());
+  }
+  options.json ? print_as_json(options, results) : print_as_text(results);
+  if (!results.outcome.failure) {
+    return kSuccess;
+  }
+  fmt::print(stderr, "parlance: {}\n", *results.outcome.failure);
+  return results.outcome.interrupted_by != 0 ? 128 + results.outcome.interrupted_by : kFailure;
+}
+
+}  // namespace parlance::cli
