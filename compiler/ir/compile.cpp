@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <new>
+
 #include "compiler/analysis/analyze.h"
 #include "compiler/ir/lower.h"
 #include "compiler/syntax/parse.h"
@@ -54,8 +56,13 @@ void run_passes(CompileOptions options, Compilation& result, source::Reporter& r
 Compilation compile(std::string name, std::string_view raw_bytes, CompileOptions options) {
   Compilation result{.file = source::SourceFile(std::move(name))};
   source::Reporter reporter(result.file);
-  if (decode(raw_bytes, result, reporter)) {
-    run_passes(options, result, reporter);
+  try {
+    if (decode(raw_bytes, result, reporter)) {
+      run_passes(options, result, reporter);
+    }
+  } catch (const std::bad_alloc&) {
+    reporter.report(source::kSourceTooLarge, {}, "the program is too large for the memory that is available")
+        .fix("split long chains into sentences with periods, or use loops");
   }
   result.diagnostics = std::move(reporter).finish();
   return result;

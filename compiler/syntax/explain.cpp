@@ -21,7 +21,7 @@ constexpr std::array kSlips{
     slips::malformed_range,       slips::if_after_value,
     slips::statement_missing,     slips::unbalanced_bracket,
     slips::statements_not_joined, slips::stray_otherwise,
-    slips::malformed_phrase,
+    slips::malformed_phrase,      slips::misplaced_attribute,
 };
 
 /// Puts the set into words, with one phrase for each family of tokens.
@@ -50,10 +50,8 @@ std::vector<std::string> describe_choices(TokenSet expected) {
   family(kAll, "tasks (such as 'task 1')", [](TokenType type) { return type == kAll || type == kTask; });
   family(kKilobyte, "a unit of size such as 'byte'", is_size_unit);
   family(kQuadword, "a type such as 'integer' or 'doubleword'", is_size_unit);
-  family(kSeconds, "a unit of time such as 'seconds'",
-         [](TokenType type) { return type >= kMicroseconds && type <= kDays; });
-  family(kMedian, "a statistic such as 'mean'",
-         [](TokenType type) { return type >= kArithmetic && type <= kVariance && type != kValue; });
+  family(kSeconds, "a unit of time such as 'seconds'", is_time_unit);
+  family(kMedian, "a statistic such as 'mean'", is_statistic);
   family(kNumber, expected.contains(kOpenCondition) ? "a condition" : "a value",
          [](TokenType type) { return is_function(type) || type == kOpenParen || type == kNot || type == kMy; });
   if (expected.contains(kName) && !expected.contains(kNumber)) {
@@ -61,6 +59,7 @@ std::vector<std::string> describe_choices(TokenSet expected) {
   }
   if (expected.contains(kString)) {
     choices.emplace_back("a string in double quotes");
+    expected.erase(kThe);  // THE VALUE OF
   }
   for (const Spelling& spelling : kSpellings) {
     if (expected.contains(spelling.type)) {
@@ -78,7 +77,9 @@ Explanation by_what_could_have_come(const Mistake& mistake) {
     explanation.message = fmt::format("{} cannot stand here", mistake.describe());
     return explanation;
   }
-  if (choices.size() == 1 && choices.front().starts_with('\'') && mistake.first() < 0) {
+  if (mistake.type(mistake.first()) == kName && mistake.type(mistake.first() + 1) == kIs) {
+    explanation.fix = R"(declare a parameter as: n is "Description" and comes from "--long" or "-s" with default 1)";
+  } else if (choices.size() == 1 && choices.front().starts_with('\'') && mistake.first() < 0) {
     explanation.fix = fmt::format("write {} after {}", choices.front(), mistake.describe(-1));
   }
   const std::string last = std::move(choices.back());

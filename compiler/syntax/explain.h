@@ -6,9 +6,16 @@
 #include <vector>
 
 #include "compiler/source/diagnostic_kinds.h"
-#include "compiler/syntax/recognizer.h"
+#include "compiler/syntax/token.h"
 
 namespace parlance::syntax {
+
+/// Where the parser got to, and what it would have taken there.
+struct Stop {
+  std::size_t index = 0;
+  TokenSet expected;
+  TokenSet expected_before;  ///< in place of the token before: a misspelt keyword often passes for a name
+};
 
 /// A syntax error and its surroundings. Positions count tokens from the one that the parser could not take.
 class Mistake {

@@ -74,9 +74,10 @@ Scan scan(std::string_view text, source::Reporter& reporter) {
   grammar::ParlanceLexer lexer(&stream);
   Scan result;
   for (auto token = next_token(lexer); token && !reporter.is_full(); token = next_token(lexer)) {
+    const TokenType previous = result.tokens.empty() ? TokenType::kEnd : result.tokens.back().type;
     if (token->type == TokenType::kUnclosedString) {
       result.unclosed_quote = find_unclosed_quote(result.tokens, token->span.begin, reporter.file());
-    } else if (const auto stray = check_for_stray_text(*token, reporter)) {
+    } else if (const auto stray = check_for_stray_text(*token, previous, reporter)) {
       stream.seek(stray->end);
       if (stray->type) {
         result.tokens.push_back({.type = *stray->type, .span = {token->span.begin, stray->end}, .is_reported = true});

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <tuple>
+#include <utility>
+
 #include "compiler/syntax/disambiguate.h"
 #include "compiler/syntax/explain.h"
 #include "compiler/syntax/lexer.h"
@@ -99,7 +102,7 @@ class ProgramParser {
 
   /// `failure` is null if the piece at `next_` is whole but what follows it is wrong. Returns whether it was repaired.
   bool recover(const Recognizer::Failure* failure) {
-    Stop stop = recognizer_.stop();
+    Stop stop{.index = recognizer_.position(), .expected = recognizer_.expected()};
     if (failure != nullptr && *failure == Recognizer::Failure::kTooDeep) {
       reporter_
           .report(source::kTooDeep, tokens_[stop.index].span,
@@ -112,6 +115,9 @@ class ProgramParser {
       stop.expected.insert(kPeriod);
     }
     if (!is_consequence(stop.index)) {
+      if (stop.index > next_) {
+        stop.expected_before = expected_in_place_of(stop.index - 1);
+      }
       const Explanation explanation = explain({reporter_.file(), tokens_, next_, stop});
       auto details = reporter_.report(*explanation.kind, explanation.span, explanation.message).fix(explanation.fix);
       if (explanation.label) {
@@ -129,12 +135,25 @@ class ProgramParser {
     return false;
   }
 
+  /// Found by parsing the piece at `next_` again, with that token spoilt.
+  TokenSet expected_in_place_of(std::size_t index) {
+    const bool is_declaration = starts_declaration(next_);
+    const TokenType original = std::exchange(tokens_[index].type, kStray);
+    if (is_declaration) {
+      std::ignore = recognizer_.declaration(next_);
+    } else {
+      std::ignore = recognizer_.sentence(next_);
+    }
+    tokens_[index].type = original;
+    return recognizer_.expected();
+  }
+
   /// Whether an error here only shows that an earlier guess was wrong, or repeats an earlier message.
   [[nodiscard]] bool is_consequence(std::size_t index) const {
     const auto is_suspect = [&](const Token& token) {
       return token.is_reported || misused_keywords_.contains(token.type);
     };
-    return is_suspect(tokens_[index]) || (index > next_ && is_suspect(tokens_[index - 1]));
+    return is_suspect(tokens_[index]) || type(index + 1) == kStray || (index > next_ && is_suspect(tokens_[index - 1]));
   }
 
   void apply(const Repair& repair) {
@@ -151,7 +170,8 @@ class ProgramParser {
   void resume_from(std::size_t index) {
     for (next_ = std::max(index, next_ + 1); type(next_) != kEnd; ++next_) {
       const TokenType before = type(next_ - 1);
-      is_adrift_ = before != kPeriod;
+      // A period that was itself the error may not be where the user's sentence ends.
+      is_adrift_ = before != kPeriod || next_ <= index + 1;
       // A brace may open a range, and FOR and IF have other uses, but not after these.
       if (starts_statement(type(next_)) && (before == kThen || before == kPeriod || before == kWhile ||
                                             before == kRepetitions || before == kOtherwise)) {

@@ -85,13 +85,10 @@ class TokenWindow final : public antlr4::TokenStream {
 };
 
 /// Gives up at the first error. ANTLR knows only what the failing rule wanted, not the optional parts that were passed
-/// over on the way to it, so this notes every choice made at the last two tokens.
+/// over on the way to it, so this notes every choice made at the latest token.
 class GiveUp final : public antlr4::ANTLRErrorStrategy {
  public:
-  void reset(antlr4::Parser* /*parser*/) override {
-    here_.clear();
-    before_.clear();
-  }
+  void reset(antlr4::Parser* /*parser*/) override { states_.clear(); }
 
   void sync(antlr4::Parser* parser) override { note(parser->getTokenStream()->index(), parser->getState()); }
 
@@ -119,10 +116,10 @@ class GiveUp final : public antlr4::ANTLRErrorStrategy {
 
   [[nodiscard]] TokenSet expected_at(std::size_t index, const antlr4::atn::ATN& network) const {
     TokenSet expected;
-    if (index != index_ && index + 1 != index_) {
+    if (index != index_) {
       return expected;
     }
-    for (const std::size_t state : index == index_ ? here_ : before_) {
+    for (const std::size_t state : states_) {
       for (const ssize_t type : network.nextTokens(network.states[state]).toList()) {
         if (type > 0) {
           expected.insert(static_cast<TokenType>(type));
@@ -135,19 +132,14 @@ class GiveUp final : public antlr4::ANTLRErrorStrategy {
  private:
   void note(std::size_t index, std::size_t state) {
     if (index != index_) {
-      if (index != index_ + 1) {
-        here_.clear();
-      }
-      before_.swap(here_);
-      here_.clear();
+      states_.clear();
       index_ = index;
     }
-    here_.push_back(state);
+    states_.push_back(state);
   }
 
   std::size_t index_ = 0;
-  std::vector<std::size_t> here_;
-  std::vector<std::size_t> before_;
+  std::vector<std::size_t> states_;
 };
 
 class NestingLimit final : public antlr4::tree::ParseTreeListener {
@@ -217,11 +209,7 @@ class Recognizer::Implementation {
 
   std::size_t position() { return window_.index(); }
 
-  Stop stop() {
-    return {.index = position(),
-            .expected = strategy_->expected_at(position(), parser_.getATN()),
-            .expected_before = strategy_->expected_at(position() - 1, parser_.getATN())};
-  }
+  TokenSet expected() { return strategy_->expected_at(position(), parser_.getATN()); }
 
  private:
   TokenWindow window_;
@@ -246,6 +234,6 @@ Recognizer::Result<Sentence> Recognizer::sentence(std::size_t start) {
 
 std::size_t Recognizer::position() const { return implementation_->position(); }
 
-Stop Recognizer::stop() const { return implementation_->stop(); }
+TokenSet Recognizer::expected() const { return implementation_->expected(); }
 
 }  // namespace parlance::syntax

@@ -14,13 +14,6 @@ inline constexpr int kMaxNesting = 1000;
 /// How ANTLR chooses between alternatives. The two give the same trees, and LL is exponential on nested IFs.
 enum class Prediction : std::uint8_t { kSll, kLl };
 
-/// Where the parser got to, and what it would have taken there.
-struct Stop {
-  std::size_t index = 0;
-  TokenSet expected;
-  TokenSet expected_before;  ///< in place of the token before: a misspelt keyword often passes for a name
-};
-
 /// Runs the generated parser on one declaration or chain at a time. This is the parser's whole interface to ANTLR.
 class Recognizer {
  public:
@@ -40,8 +33,8 @@ class Recognizer {
   /// The token after the last result, or the one at which it failed.
   [[nodiscard]] std::size_t position() const;
 
-  /// The same, with the detail that a diagnostic needs.
-  [[nodiscard]] Stop stop() const;
+  /// What the parser would have taken there.
+  [[nodiscard]] TokenSet expected() const;
 
  private:
   class Implementation;

@@ -26,5 +26,6 @@ Slip stray_otherwise(const Mistake& mistake);
 Slip malformed_condition(const Mistake& mistake);
 Slip malformed_range(const Mistake& mistake);
 Slip malformed_phrase(const Mistake& mistake);
+Slip misplaced_attribute(const Mistake& mistake);
 
 }  // namespace parlance::syntax::slips

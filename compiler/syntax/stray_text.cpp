@@ -162,7 +162,7 @@ class Checker {
     return StrayText{.end = span.end, .type = symbol->meant};
   }
 
-  std::optional<StrayText> fraction(std::size_t whole_length) {
+  std::optional<StrayText> fraction(std::size_t whole_length, bool is_version) {
     if (rest_.size() < whole_length + 2 || rest_[whole_length] != '.' || !is_digit(rest_[whole_length + 1])) {
       return std::nullopt;
     }
@@ -171,7 +171,9 @@ class Checker {
     reporter_
         .report(source::kBadNumber, first(length),
                 fmt::format("{} has a fraction, but numbers are written whole", reporter_.quote(first(length))))
-        .fix("use a smaller unit (2500 milliseconds), or divide (5/2) where the value is output or logged");
+        .fix(is_version
+                 ? "put the version in double quotes"
+                 : "use a smaller unit (2500 milliseconds), or divide (5/2) where the value is output or logged");
     return StrayText{.end = first(length).end, .type = kNumber};
   }
 
@@ -232,7 +234,7 @@ class Checker {
 
 }  // namespace
 
-std::optional<StrayText> check_for_stray_text(const Token& token, source::Reporter& reporter) {
+std::optional<StrayText> check_for_stray_text(const Token& token, TokenType previous, source::Reporter& reporter) {
   Checker checker(token.span.begin, reporter);
   switch (token.type) {
     case kEqual:
@@ -240,7 +242,7 @@ std::optional<StrayText> check_for_stray_text(const Token& token, source::Report
     case kBitwiseOr:
     case kPeriod: return checker.foreign_symbol();
     case kDivide: return checker.comment();
-    case kNumber: return checker.fraction(token.span.end - token.span.begin);
+    case kNumber: return checker.fraction(token.span.end - token.span.begin, previous == kVersion);
     case kTwoMultipliers: return checker.two_multipliers(token.span);
     case kStray: {
       const auto symbol = checker.foreign_symbol();

@@ -15,6 +15,7 @@ struct StrayText {
 
 /// Looks at what the lexer has just matched. If a Unicode space, a word processor's character or another language's
 /// symbol begins there, says how to get past it, and reports it unless it is a space.
-[[nodiscard]] std::optional<StrayText> check_for_stray_text(const Token& token, source::Reporter& reporter);
+[[nodiscard]] std::optional<StrayText> check_for_stray_text(const Token& token, TokenType previous,
+                                                            source::Reporter& reporter);
 
 }  // namespace parlance::syntax

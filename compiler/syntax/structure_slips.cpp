@@ -164,6 +164,10 @@ Slip statement_missing(const Mistake& mistake) {
     return here(mistake, "variables are bound for one statement, never assigned",
                 fmt::format("write 'let {} be VALUE while STATEMENT'", source::abbreviate(mistake.text())));
   }
+  if (mistake.text() == "do") {
+    return here(mistake, "'do' is not a word of the language",
+                "leave it out; to group statements, put them between '{' and '}'");
+  }
   if (type == kWhile) {
     return here(mistake, "there is no 'while' loop",
                 "write 'for 10 repetitions', 'for 5 seconds' or 'for each i in {1, ..., 10}'");
@@ -232,6 +236,12 @@ Slip malformed_range(const Mistake& mistake) {
     return here(mistake, fmt::format("{} cannot stand here in a range", mistake.describe()),
                 "write a range with braces and commas: '{1, 5, 7}', '{1, ..., 10}' or '{1, 2, 4, ..., 64}'");
   }
+  if (mistake.type() == kCloseBrace && mistake.type(-1) == kOpenBrace) {
+    return here(mistake, "a range cannot be written empty", "give it at least one value");
+  }
+  if (mistake.type() == kComma && mistake.type(-2) == kTask && mistake.type(-1) == kNumber) {
+    return here(mistake, "a list of tasks needs braces", "write 'tasks {1, 2, 3}'");
+  }
   if (mistake.type(-2) == kFor && mistake.type(-1) == kName && (mistake.type() == kIn || mistake.type() == kEqual)) {
     return Explanation{
         .span = mistake.span(-1),
@@ -255,6 +265,13 @@ Slip malformed_phrase(const Mistake& mistake) {
     explanation.repair = Repair{mistake.index(), kTask, false};
     return explanation;
   }
+  if (mistake.expects(kEach) && mistake.expects(kThe) && (is_statistic(type) || type == kHistogram)) {
+    const TokenType article = type == kHistogram ? kA : kThe;
+    Explanation explanation = here(mistake, fmt::format("{} needs an article", mistake.describe()),
+                                   fmt::format("write '{} {}'", spelling_of(article), mistake.text()));
+    explanation.repair = Repair{mistake.index(), article, false};
+    return explanation;
+  }
   if (mistake.expects(kAs) && mistake.expects(kMultiply)) {
     return here(mistake, fmt::format("expected the heading of this column, but found {}", mistake.describe()),
                 "write 'as \"Heading\"' after the value");
@@ -273,6 +290,22 @@ Slip malformed_phrase(const Mistake& mistake) {
   if (mistake.expects(kWhile) && !mistake.expects(kThen)) {
     return here(mistake, fmt::format("expected 'while' or another binding, but found {}", mistake.describe()),
                 "write 'let x be 1 and y be 2 while STATEMENT'");
+  }
+  return std::nullopt;
+}
+
+Slip misplaced_attribute(const Mistake& mistake) {
+  const TokenType type = mistake.type();
+  if (type == kAsynchronously || type == kSynchronously) {
+    return here(mistake, fmt::format("{} cannot stand here", mistake.describe()),
+                "write it just before 'sends' or 'receives'");
+  }
+  const TokenSet attributes{kUnique, kNonunique, kUnaligned, kWith, kWithout, kUsing};
+  const bool is_in_message = mistake.expects(kWho) || mistake.expects(kMessage) || mistake.expects(kFrom);
+  if (attributes.contains(type) && is_in_message && mistake.type(mistake.first()) != kName) {
+    return here(mistake, fmt::format("{} is out of order in the description of a message", mistake.describe()),
+                "the order is: sends 2 unique 64 byte page aligned messages with verification using tag 1 from buffer "
+                "0 to task 1");
   }
   return std::nullopt;
 }

@@ -16,8 +16,15 @@ TokenSet::TokenSet(std::initializer_list<TokenType> types) {
 bool is_keyword(TokenType type) { return type >= kA && type <= kWithout; }
 bool is_function(TokenType type) { return (type >= kAbs && type <= kTreeParent) || type == kBit; }
 bool is_size_unit(TokenType type) { return type >= kBit && type <= kGigabyte; }
+bool is_time_unit(TokenType type) { return type >= kMicroseconds && type <= kDays; }
 bool is_comparison(TokenType type) { return (type >= kEqual && type <= kAtLeast) || type == kDivides || type == kIs; }
 bool is_arithmetic(TokenType type) { return (type >= kAdd && type <= kBitwiseOr) || type == kMod || type == kXor; }
+
+bool is_statistic(TokenType type) {
+  return TokenSet{kArithmetic, kHarmonic, kGeometric, kMean,    kMedian, kStandard,
+                  kVariance,   kSum,      kMinimum,   kMaximum, kFinal}
+      .contains(type);
+}
 
 bool starts_statement(TokenType type) {
   return type == kTask || type == kAll || type == kFor || type == kLet || type == kIf || type == kAssert ||

@@ -36,10 +36,14 @@ class TokenSet {
 [[nodiscard]] bool is_keyword(TokenType type);
 [[nodiscard]] bool is_function(TokenType type);
 [[nodiscard]] bool is_size_unit(TokenType type);
+[[nodiscard]] bool is_time_unit(TokenType type);
 [[nodiscard]] bool is_comparison(TokenType type);
 
 /// An operator between two values, as opposed to a comparison.
 [[nodiscard]] bool is_arithmetic(TokenType type);
+
+/// The first word of a statistic other than a percentile.
+[[nodiscard]] bool is_statistic(TokenType type);
 
 [[nodiscard]] bool starts_statement(TokenType type);
 

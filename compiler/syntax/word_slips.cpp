@@ -43,6 +43,8 @@ constexpr auto kSynonyms = std::to_array<Synonyms>({
     {" wait waits ", "awaits"},
     {" async nonblocking ", "asynchronously"},
     {" average avg ", "mean"},
+    {" max ", "maximum"},
+    {" min ", "minimum"},
     {" stddev ", "standard"},
     {" else ", "otherwise"},
     {" repeat loop ", "for"},
@@ -188,10 +190,25 @@ Slip incomplete_message(const Mistake& mistake) {
                        .fix = fmt::format("write '{} message {}'", spelling_of(mistake.type(-1)), mistake.text()),
                        .repair = Repair{mistake.index(), kMessage, false}};
   }
+  if (mistake.type() == kMessage && (mistake.expects(kA) || mistake.expects(kKilobyte))) {
+    return Explanation{
+        .kind = &source::kIncompleteMessage,
+        .span = mistake.span(),
+        .message = fmt::format("{} is missing before {}", mistake.expects(kA) ? "the count" : "the unit of the size",
+                               mistake.describe()),
+        .fix = "write something like 'a 64 byte message' or '10 4 kilobyte messages'"};
+  }
   return std::nullopt;
 }
 
 Slip unknown_function(const Mistake& mistake) {
+  if (mistake.type() == kLogs && mistake.type(1) == kOpenParen && mistake.expects(kLog10)) {
+    return Explanation{.kind = &source::kUnknownWord,
+                       .span = mistake.span(),
+                       .message = fmt::format("there is no function called {}", mistake.describe()),
+                       .fix = "write 'log10'",
+                       .repair = Repair{mistake.index(), kLog10}};
+  }
   if (mistake.type(-1) != kName || !mistake.expects(kSqrt, -1) ||
       (mistake.type() != kOpenParen && mistake.type() != kOpenCondition)) {
     return std::nullopt;
@@ -243,8 +260,10 @@ Slip wrong_word(const Mistake& mistake) {
     std::optional<std::string_view> meant;
     if (is_name && position >= mistake.first() && !is_variable(mistake, position)) {
       meant = keyword_meant(word_at(mistake, position), wanted);
-    } else if (position == 0 && is_keyword(mistake.type())) {
-      meant = mistake.type() == kThan && wanted.contains(kThen) ? "then" : synonym_of(word_at(mistake, 0), wanted);
+    } else if (is_keyword(mistake.type(position)) && (position == 0 || is_function(mistake.type(position)))) {
+      meant = mistake.type(position) == kThan && wanted.contains(kThen)
+                  ? "then"
+                  : synonym_of(word_at(mistake, position), wanted);
     }
     if (meant) {
       return Explanation{
