@@ -1,0 +1,1 @@
+parlance_unit_tests(compiler_tests parlance_ir)
