@@ -35,7 +35,8 @@ Lines log_column(const ir::Column& column, Expressions& running) {
   const std::string value = running.real(column.value);
   if (std::holds_alternative<std::string>(column.heading) &&
       (!column.percentile || std::holds_alternative<ir::Literal>(column.percentile->node))) {
-    return {fmt::format("now.log({{{}, {}}}, {});", head, percentile, value)};
+    return {fmt::format("static constexpr Moment::FixedColumn kColumn{}{{{}, {}}};", column.id, head, percentile),
+            fmt::format("now.log(kColumn{}, {});", column.id, value)};
   }
   return {"{", "const double percentile = " + percentile + ";",
           fmt::format("now.log({}, percentile, {});", head, value), "}"};

@@ -30,6 +30,7 @@ void Processor::prepare(const plan::Identity& identity, const plan::Needs& needs
   code_.emplace(needs, memory, agreement, transport_);
   progress_.needs = &needs;
   progress_.pending.resize(static_cast<std::size_t>(needs.most_pending));
+  forget_columns();
   connect_embedded_code(number_, num_tasks_, memory);
 }
 
@@ -149,6 +150,7 @@ void Processor::mark(plan::Mark mark) {
     case plan::Mark::kEndTable:
       write_cells(&log::ProcessorLog::end_table);
       ++tables_ended_;
+      forget_columns();
       break;
     case plan::Mark::kResetCounters: reset_counters(); break;
     case plan::Mark::kStoreCounters: save_counters(stored_); break;

@@ -117,15 +117,33 @@ class Processor final : private plan::Moment {
   std::string_view value_of(std::string_view key) override { return progress_.log->value_of(key); }
   void print(std::string_view text) override { line_ += text; }
   void print(double value) override;
-  void log(const FixedColumn& column, double value) override;
+  void log_after_making_room(const FixedColumn& column, double value) override;
   void log(std::uint32_t id, Aggregate aggregate, std::string_view heading, double percentile, double value) override;
 
   void inspect_bytes(Bytes bytes, Handling handling);
   void prepare_blocks(const ReadyCollective& collective);
   void log_at(Int now, const Instruction* instruction);
   void output(const plan::Perform& perform);
-  void call(const plan::Perform& perform);
-  void tell_warnings();
+
+  void call(const plan::Perform& perform) {
+    captured_ = piece_->captured.data() + perform.captured;
+    mapping_ = &perform.mapping;
+    clock_was_read_ = false;
+    perform.action(*this);
+    if (counters_.refilled && clock_was_read_) [[unlikely]] {
+      warn_of_refill();
+    }
+  }
+
+  void tell_warnings() {
+    if (!warnings_.empty()) [[unlikely]] {
+      pass_on_warnings();
+    }
+  }
+
+  void warn_of_refill();
+  void pass_on_warnings();
+  void forget_columns();
   void mark(plan::Mark mark);
   void write_cells(void (log::ProcessorLog::*write)());
   void touch_buffer(Int number) const;
@@ -149,6 +167,8 @@ class Processor final : private plan::Moment {
   bool warned_of_refill_ = false;
   std::vector<std::string> warnings_;
   std::uint32_t tables_ended_ = 0;
+  values::ValueBuffer unreached_column_{.buffered = values::ValueBuffer::kCapacity};
+  std::vector<values::ValueBuffer*> columns_;
   std::string line_;
   std::vector<Counters> stored_;
   std::vector<Counters> before_warmups_;

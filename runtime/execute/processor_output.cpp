@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
@@ -13,12 +14,8 @@
 
 namespace parlance::execute {
 
-void Processor::call(const plan::Perform& perform) {
-  captured_ = piece_->captured.data() + perform.captured;
-  mapping_ = &perform.mapping;
-  clock_was_read_ = false;
-  perform.action(*this);
-  if (counters_.refilled && clock_was_read_ && !warned_of_refill_) [[unlikely]] {
+void Processor::warn_of_refill() {
+  if (!warned_of_refill_) {
     warned_of_refill_ = true;
     warnings_.push_back("the time read at " + position_of(program_, progress_.instruction.load()->site) + " by " +
                         ending_.noun() + " " + std::to_string(number_) +
@@ -27,10 +24,7 @@ void Processor::call(const plan::Perform& perform) {
   }
 }
 
-void Processor::tell_warnings() {
-  if (warnings_.empty()) [[likely]] {
-    return;
-  }
+void Processor::pass_on_warnings() {
   const std::lock_guard guard(progress_.lock);
   for (const std::string& text : warnings_) {
     ending_.warn(text);
@@ -69,8 +63,16 @@ void Processor::output(const plan::Perform& perform) {
 
 void Processor::print(double value) { line_ += values::format_number(value); }
 
-void Processor::log(const FixedColumn& column, double value) {
-  progress_.log->add_constant({column.id, column.aggregate, column.heading, column.percentile}, value);
+void Processor::forget_columns() {
+  // A sentence's columns are listed together, and their ids count from 0.
+  const auto table = std::ranges::equal_range(program_.columns, tables_ended_, {}, &ColumnSite::table);
+  columns_.assign(table.size(), &unreached_column_);
+  column_buffers_ = columns_.data();
+}
+
+void Processor::log_after_making_room(const FixedColumn& column, double value) {
+  columns_[column.id] =
+      &progress_.log->add_constant({column.id, column.aggregate, column.heading, column.percentile}, value);
 }
 
 void Processor::log(std::uint32_t id, Aggregate aggregate, std::string_view heading, double percentile, double value) {

@@ -28,8 +28,8 @@ class ProcessorLog {
   /// Throws ColumnError if the heading or the rank is not that of the column's first value in this table.
   void add(const ColumnSpec& spec, double value) { table_.add(spec, value); }
 
-  /// The cheap add(), for a heading and a rank that are constants.
-  void add_constant(const ColumnSpec& spec, double value) { table_.add_constant(spec, value); }
+  /// The cheap add(), for a heading and a rank that are constants. The buffer lasts as long as the table.
+  values::ValueBuffer& add_constant(const ColumnSpec& spec, double value) { return table_.add_constant(spec, value); }
 
   /// Both have the new cells in the file when they return, and throw ColumnError if an aggregate is undefined.
   void compute_aggregates();

@@ -49,11 +49,11 @@ void Table::add_after_making_room(const ColumnSpec& spec, double value) {
   }
   Column& column = *columns_[spec.id];
   empty_buffer(column);
-  column.buffer[column.buffered++] = value;
+  column.buffer.try_add(value);
 }
 
 void Table::empty_buffer(Column& column) {
-  const std::span<const double> values(column.buffer.data(), std::exchange(column.buffered, 0));
+  const std::span<const double> values(column.buffer.values, std::exchange(column.buffer.buffered, 0));
   warn_unless_finite(column, values);
   column.round.add(values);
 }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -12,6 +11,7 @@
 #include "runtime/log/aggregates.h"
 #include "runtime/values/error.h"
 #include "runtime/values/kinds.h"
+#include "runtime/values/value_buffer.h"
 
 namespace parlance::log {
 
@@ -46,20 +46,18 @@ class Table {
   /// Throws ColumnError if the heading or the rank is not that of the column's first value.
   void add(const ColumnSpec& spec, double value) {
     if (spec.id < columns_.size() && columns_[spec.id] && !columns_[spec.id]->matches(spec)) [[unlikely]] {
-      refuse_change(ColumnSpec(spec));
+      refuse_change(spec);
     }
     add_constant(spec, value);
   }
 
   /// For a heading and a rank that cannot change, and so need no comparing.
-  void add_constant(const ColumnSpec& spec, double value) {
-    Column* const column = spec.id < columns_.size() ? columns_[spec.id].get() : nullptr;
-    if (column != nullptr && column->buffered < kBufferedValues) [[likely]] {
-      column->buffer[column->buffered++] = value;
-    } else {
-      // With a copy, the caller need not put its spec in memory on the usual path.
-      add_after_making_room(ColumnSpec(spec), value);
+  /// Until clear(), the column's later values may go straight into the buffer that this returns.
+  values::ValueBuffer& add_constant(const ColumnSpec& spec, double value) {
+    if (spec.id >= columns_.size() || !columns_[spec.id] || !columns_[spec.id]->buffer.try_add(value)) [[unlikely]] {
+      add_after_making_room(spec, value);
     }
+    return columns_[spec.id]->buffer;
   }
 
   /// Turns every column's values into cells. A column whose aggregate fails gets none; the first failure is returned.
@@ -78,9 +76,6 @@ class Table {
   [[nodiscard]] std::vector<std::string> take_warnings();
 
  private:
-  /// Values wait in a buffer, so that logging one is a store whatever the aggregate.
-  static constexpr std::size_t kBufferedValues = 256;
-
   struct Column {
     explicit Column(const ColumnSpec& spec);
     [[nodiscard]] bool matches(const ColumnSpec& spec) const {
@@ -89,8 +84,7 @@ class Table {
              (spec.percentile_rank == rank || (spec.percentile_rank != spec.percentile_rank && rank != rank));
     }
 
-    std::size_t buffered = 0;
-    std::array<double, kBufferedValues> buffer;
+    values::ValueBuffer buffer;
     std::string heading;
     Aggregate aggregate;
     double rank;

@@ -10,6 +10,7 @@
 #include "runtime/plan/task_set.h"
 #include "runtime/values/file_data.h"
 #include "runtime/values/random.h"
+#include "runtime/values/value_buffer.h"
 
 namespace parlance::plan {
 
@@ -61,7 +62,11 @@ class Moment : public Surroundings {
     std::string_view heading;
     double percentile;
   };
-  virtual void log(const FixedColumn& column, double value) = 0;
+  void log(const FixedColumn& column, double value) {
+    if (!column_buffers_[column.id]->try_add(value)) [[unlikely]] {
+      log_after_making_room(column, value);
+    }
+  }
   virtual void log(std::uint32_t id, Aggregate aggregate, std::string_view heading, double percentile,
                    double value) = 0;
 
@@ -69,6 +74,9 @@ class Moment : public Surroundings {
   using Surroundings::Surroundings;
   ~Moment() = default;
 
+  virtual void log_after_making_room(const FixedColumn& column, double value) = 0;
+
+  values::ValueBuffer* const* column_buffers_ = nullptr;  ///< by id; a full one until the column is reached
   const Int* captured_ = nullptr;
   Int elapsed_nanoseconds_ = 0;
   bool clock_was_read_ = false;
