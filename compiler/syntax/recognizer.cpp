@@ -145,10 +145,11 @@ class GiveUp final : public antlr4::ANTLRErrorStrategy {
 class NestingLimit final : public antlr4::tree::ParseTreeListener {
  public:
   void enterEveryRule(antlr4::ParserRuleContext* context) override {
-    const int depth = context->parent == nullptr ? 0 : depths_.back() + (is_level(context) ? 1 : 0);
-    if (depth > kMaxNesting) {
+    Depth depth = context->parent == nullptr ? Depth{} : depths_.back();
+    if (is_level(context, depth.in_guard) && ++depth.levels > kMaxNesting) {
       throw Abandon{Recognizer::Failure::kTooDeep};
     }
+    depth.in_guard = depth.in_guard || context->getRuleIndex() == Parser::RuleGuard;
     depths_.push_back(depth);
   }
 
@@ -157,6 +158,11 @@ class NestingLimit final : public antlr4::tree::ParseTreeListener {
   void visitErrorNode(antlr4::tree::ErrorNode* /*node*/) override {}
 
  private:
+  struct Depth {
+    int levels = 0;
+    bool in_guard = false;  ///< inside the condition of a conditional value
+  };
+
   static std::size_t rule_above(antlr4::tree::ParseTree* node, int generations) {
     for (; generations > 0 && node->parent != nullptr; --generations) {
       node = node->parent;
@@ -165,22 +171,21 @@ class NestingLimit final : public antlr4::tree::ParseTreeListener {
   }
 
   /// Every cycle in the grammar has a level, but what a reader sees as one, like `FOR ... {` or `-(`, counts once.
-  static bool is_level(antlr4::ParserRuleContext* context) {
+  static bool is_level(antlr4::ParserRuleContext* context, bool in_guard) {
     switch (context->getRuleIndex()) {
       case Parser::RuleBody:
       case Parser::RuleEnclosed:
       case Parser::RuleEnclosedCondition:
       case Parser::RuleRange: return true;
       case Parser::RuleBlock: return rule_above(context, 2) != Parser::RuleBody;
-      case Parser::RuleGuard:
-        return rule_above(context, 2) == Parser::RuleTest || rule_above(context, 2) == Parser::RuleInterval;
+      case Parser::RuleGuard: return in_guard;
       case Parser::RuleFactor:
         return rule_above(context, 1) == Parser::RuleFactor && rule_above(context, 2) == Parser::RuleFactor;
       default: return false;
     }
   }
 
-  std::vector<int> depths_;
+  std::vector<Depth> depths_;
 };
 
 }  // namespace

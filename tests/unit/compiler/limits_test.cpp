@@ -28,7 +28,7 @@ TEST(Limits, AThousandLevelsOfAnyKindAreLegalAndMoreAreNot) {
            {"", "if 1=1 then " + output + " otherwise ", output},
            {"task 0 outputs ", "(1+", "1", ")"},
            {"task 0 outputs ", "-(", "num_tasks", ")"},
-           {"task 0 outputs ", "abs(", "1", ")"},
+           {"task 0 outputs ", "abs(1 if 1=2 otherwise 1+2*-", "num_tasks", ")"},  // takes the most stack
            {"task 0 outputs ", "mesh_distance((", "1", "), 0, 0)"},
            {"task 0 outputs - ", "- ", "num_tasks"},
            {"task 0 outputs 2**", "2**", "2"},
