@@ -1,3 +1,5 @@
+#include <pthread.h>
+
 #include "tests/unit/compiler/support.h"
 
 namespace parlance::test {
@@ -17,7 +19,28 @@ struct Nest {
   }
 };
 
-TEST(Limits, AThousandLevelsOfAnyKindAreLegalAndMoreAreNot) {
+/// Runs `body` on the stack that the compiler promises to make do with, whatever this process was given.
+void run_on_usual_stack(void (&body)()) {
+#ifdef __SANITIZE_ADDRESS__
+  constexpr std::size_t kStackBytes = std::size_t{64} << 20;  // every local is padded
+#else
+  constexpr std::size_t kStackBytes = std::size_t{8} << 20;
+#endif
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, kStackBytes);
+  void (*function)() = body;
+  const auto start = [](void* argument) -> void* {
+    (*static_cast<void (**)()>(argument))();
+    return nullptr;
+  };
+  pthread_t thread{};
+  ASSERT_EQ(pthread_create(&thread, &attributes, start, static_cast<void*>(&function)), 0);
+  pthread_join(thread, nullptr);
+  pthread_attr_destroy(&attributes);
+}
+
+void check_every_kind_of_nesting() {
   const std::string output = "task 0 outputs 1";
   for (const Nest& nest : std::vector<Nest>{
            {"", "{", output, "}"},
@@ -43,6 +66,8 @@ TEST(Limits, AThousandLevelsOfAnyKindAreLegalAndMoreAreNot) {
     EXPECT_THAT(kinds_of(nest.to_depth(legal + 1)), ElementsAre("too-deep"));
   }
 }
+
+TEST(Limits, AThousandLevelsOfAnyKindAreLegalAndMoreAreNot) { run_on_usual_stack(check_every_kind_of_nesting); }
 
 TEST(Limits, NestingThatWouldOverflowTheStackIsRefused) {
   EXPECT_THAT(kinds_of("task 0 outputs " + repeat("(", 200'000)), ElementsAre("too-deep"));
