@@ -24,9 +24,7 @@ foreach(folder
     grammar compiler/source compiler/syntax compiler/analysis compiler/ir
     support backends/api backends/cpp backends/registry
     tools/results tools/common tools/parlance tools/ncptl)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-    add_subdirectory(${folder})
-  endif()
+  add_subdirectory(${folder})
 endforeach()
 
 include(cmake/SharedFiles.cmake)

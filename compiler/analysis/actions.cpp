@@ -4,7 +4,7 @@
 
 #include "compiler/analysis/declarations.h"
 #include "compiler/analysis/message_rules.h"
-#include "compiler/source/overloaded.h"
+#include "runtime/values/overloaded.h"
 
 namespace parlance::analysis {
 namespace {
@@ -12,7 +12,7 @@ namespace {
 using syntax::Tasks;
 
 const syntax::Name* variable_of(const Tasks& tasks) {
-  return std::visit(source::Overloaded{
+  return std::visit(Overloaded{
                         [](const Tasks::All& all) { return all.variable ? &*all.variable : nullptr; },
                         [](const Tasks::SuchThat& such) { return &such.variable; },
                         [](const Tasks::Group& group) { return &group.name; },
@@ -25,7 +25,7 @@ const syntax::Name* variable_of(const Tasks& tasks) {
 
 void ActionChecker::check(const syntax::Simple& statement) {
   const Scopes::Frame frame(scopes_);
-  std::visit(source::Overloaded{
+  std::visit(Overloaded{
                  [&](const syntax::Receive& receive) { check(statement.subject, receive); },
                  [&](const syntax::Reduce& reduce) { check(statement.subject, reduce); },
                  [&](const auto& action) {
@@ -79,7 +79,7 @@ void ActionChecker::resolve_group(const syntax::Name& name) {
 }
 
 void ActionChecker::check_members(const Tasks& tasks, Context context) {
-  std::visit(source::Overloaded{
+  std::visit(Overloaded{
                  [&](const Tasks::SuchThat& such) { expressions_.check(such.condition, context); },
                  [&](const Tasks::Listed& listed) { expressions_.check(listed.ranges, context); },
                  [&](const Tasks::One& one) { expressions_.check(one.number, context); },

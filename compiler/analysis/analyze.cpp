@@ -4,7 +4,7 @@
 #include "compiler/analysis/declarations.h"
 #include "compiler/analysis/indentation.h"
 #include "compiler/analysis/inert.h"
-#include "compiler/source/overloaded.h"
+#include "runtime/values/overloaded.h"
 
 namespace parlance::analysis {
 namespace {
@@ -75,7 +75,7 @@ class Analyzer {
 
   void check(const syntax::Let& let) {
     for (const syntax::Binding& binding : let.bindings) {
-      std::visit(source::Overloaded{
+      std::visit(Overloaded{
                      [&](const syntax::Expression& value) { expressions_.check(value, Context::kBinding); },
                      [&](const syntax::Tasks& members) { actions_.check_group(members); },
                      [&](const syntax::RandomTask& random) {

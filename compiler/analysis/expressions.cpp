@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "compiler/analysis/calls.h"
-#include "compiler/source/overloaded.h"
+#include "runtime/values/overloaded.h"
 
 namespace parlance::analysis {
 namespace {
@@ -34,7 +34,7 @@ std::string_view hint_for(std::string_view name) {
 }  // namespace
 
 void ExpressionChecker::check(const syntax::Expression& expression, Context context) {
-  std::visit(source::Overloaded{
+  std::visit(Overloaded{
                  [](const syntax::Number&) {},
                  [&](const syntax::Name& name) { resolve(name, context); },
                  [&](const syntax::MyTask&) { check_my_task(expression.span, context); },
@@ -63,7 +63,7 @@ void ExpressionChecker::check(const syntax::Expression& expression, Context cont
 }
 
 void ExpressionChecker::check(const syntax::Condition& condition, Context context) {
-  std::visit(source::Overloaded{
+  std::visit(Overloaded{
                  [&](const syntax::Comparison& comparison) {
                    check(comparison.left, context);
                    check(comparison.right, context);

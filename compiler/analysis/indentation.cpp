@@ -1,6 +1,6 @@
 #include "compiler/analysis/indentation.h"
 
-#include "compiler/source/overloaded.h"
+#include "runtime/values/overloaded.h"
 
 namespace parlance::analysis {
 namespace {
@@ -9,7 +9,7 @@ using syntax::Statement;
 
 /// The statement that `statement` ends in, if it is one that governs another.
 const Statement* last_part(const Statement& statement) {
-  return std::visit(source::Overloaded{
+  return std::visit(Overloaded{
                         [](const syntax::ForEach& loop) -> const Statement* { return loop.body.get(); },
                         [](const syntax::Loop& loop) -> const Statement* { return loop.body.get(); },
                         [](const syntax::Let& let) -> const Statement* { return let.body.get(); },

@@ -1,6 +1,6 @@
 #include "compiler/analysis/inert.h"
 
-#include "compiler/source/overloaded.h"
+#include "runtime/values/overloaded.h"
 
 namespace parlance::analysis {
 namespace {
@@ -16,7 +16,7 @@ struct Marker {
   }
 
   bool mark(const syntax::Statement& statement) {
-    const bool is_inert = std::visit(source::Overloaded{
+    const bool is_inert = std::visit(Overloaded{
                                          [](const syntax::Box<syntax::Simple>&) { return false; },
                                          [](const syntax::Assert&) { return false; },
                                          [&](const syntax::Block& block) { return mark(block.steps); },

@@ -3,7 +3,7 @@
 #include <limits>
 
 #include "compiler/ir/lower_actions.h"
-#include "compiler/source/overloaded.h"
+#include "runtime/values/overloaded.h"
 
 namespace parlance::ir {
 namespace {
@@ -76,7 +76,7 @@ class Lowerer {
     if (resolution_.inert.contains(&statement)) {
       return;
     }
-    std::visit(source::Overloaded{
+    std::visit(Overloaded{
                    [&](const syntax::Block& braces) { append(braces.steps, block); },
                    [&](const auto& node) {
                      block.emplace_back().site = site(statement.span);
@@ -139,7 +139,7 @@ class Lowerer {
   void lower(const syntax::Binding& binding, Binding& lowered) {
     lowered.site = site(binding.span);
     lowered.variable = expressions_.bound_by(binding.name);
-    std::visit(source::Overloaded{
+    std::visit(Overloaded{
                    [&](const syntax::Expression& value) { lowered.value = expressions_.lower(value); },
                    [&](const syntax::Tasks& members) { lowered.value = actions_.lower(members); },
                    [&](const syntax::RandomTask& random) { lower(random, lowered.value.emplace<RandomTask>()); },

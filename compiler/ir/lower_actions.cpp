@@ -1,7 +1,7 @@
 #include "compiler/ir/lower_actions.h"
 
 #include "compiler/ir/vocabulary.h"
-#include "compiler/source/overloaded.h"
+#include "runtime/values/overloaded.h"
 
 namespace parlance::ir {
 namespace {
@@ -25,7 +25,7 @@ void ActionLowerer::lower(const syntax::Simple& simple, Statement& statement) {
 Tasks ActionLowerer::lower(const syntax::Tasks& tasks) {
   using Written = syntax::Tasks;
   return std::visit(
-      source::Overloaded{
+      Overloaded{
           [&](const Written::All& all) {
             return Tasks{AllTasks{}, all.variable ? std::optional(expressions_.bound_by(*all.variable)) : std::nullopt};
           },
@@ -74,7 +74,7 @@ void ActionLowerer::apply(const std::optional<syntax::Token>& timing, const synt
     message.asynchronous = timing->type == TokenType::kAsynchronously;
   }
   if (written.tag) {
-    std::visit(source::Overloaded{
+    std::visit(Overloaded{
                    [&](const syntax::String& text) { message.tag = text.value; },
                    [&](const syntax::Box<syntax::Expression>& number) { message.tag = expressions_.lower(*number); },
                },

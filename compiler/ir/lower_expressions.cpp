@@ -3,7 +3,7 @@
 #include "compiler/analysis/calls.h"
 #include "compiler/analysis/literals.h"
 #include "compiler/ir/vocabulary.h"
-#include "compiler/source/overloaded.h"
+#include "runtime/values/overloaded.h"
 
 namespace parlance::ir {
 namespace {
@@ -86,7 +86,7 @@ Expression ExpressionLowerer::lower(const syntax::Expression& expression) {
 }
 
 Expression ExpressionLowerer::lower_core(const syntax::Expression& expression) {
-  return std::visit(source::Overloaded{
+  return std::visit(Overloaded{
                         // These three never are the core of what does not fold, but each has its plain meaning.
                         [&](const syntax::Number&) { return lower(expression); },
                         [&](const syntax::Parenthesized&) { return lower(expression); },
@@ -98,7 +98,7 @@ Expression ExpressionLowerer::lower_core(const syntax::Expression& expression) {
 }
 
 Expression ExpressionLowerer::lower(const syntax::Name& name) const {
-  return std::visit(source::Overloaded{
+  return std::visit(Overloaded{
                         [](analysis::VariableId id) { return Expression{VariableUse{id}}; },
                         [](analysis::NumTasks) { return Expression{Fact::kNumTasks}; },
                         [](Counter counter) { return Expression{counter}; },
@@ -161,7 +161,7 @@ Expression ExpressionLowerer::lower(const syntax::Conditional& conditional) {
 
 Condition ExpressionLowerer::lower(const syntax::Condition& condition) {
   return std::visit(
-      source::Overloaded{
+      Overloaded{
           [&](const syntax::Comparison& test) {
             return Condition{Comparison{vocabulary::relation(test.relation.type), lower(test.left), lower(test.right)}};
           },

@@ -1,0 +1,1 @@
+parlance_unit_tests(execute_tests parlance_execute)

@@ -1,0 +1,1 @@
+parlance_unit_tests(plan_tests parlance_plan)

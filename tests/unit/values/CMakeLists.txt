@@ -1,0 +1,1 @@
+parlance_unit_tests(values_tests parlance_values parlance_support)
