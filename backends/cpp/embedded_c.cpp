@@ -1,9 +1,9 @@
 #include "backends/cpp/embedded_c.h"
 
 #include <fmt/core.h>
-#include <strings.h>
 
 #include <algorithm>
+#include <cctype>
 
 namespace parlance::backends::cpp {
 namespace {
@@ -11,7 +11,7 @@ namespace {
 /// Skips white space and then the word, in any letter case.
 bool take_word(std::string_view& text, std::string_view word) {
   text.remove_prefix(std::min(text.find_first_not_of(" \t\n\r\f\v"), text.size()));
-  if (text.size() < word.size() || ::strncasecmp(text.data(), word.data(), word.size()) != 0) {
+  if (!std::ranges::equal(text.substr(0, word.size()), word, {}, [](unsigned char c) { return std::tolower(c); })) {
     return false;
   }
   text.remove_prefix(word.size());

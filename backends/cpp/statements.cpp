@@ -27,9 +27,10 @@ Lines assemble(std::vector<Lines> units) {
     if (splits && in_part == 0) {
       lines.emplace_back("part([&] {");
     }
+    const bool is_last = &unit == &units.back();
     in_part += unit.size();
     append(lines, std::move(unit));
-    if (splits && (in_part >= kLongestPart || &unit == &units.back())) {
+    if (splits && (in_part >= kLongestPart || is_last)) {
       lines.emplace_back("});");
       in_part = 0;
     }

@@ -14,7 +14,7 @@
 extern "C" {
 #endif
 
-typedef int64_t ncptl_int; /* NOLINT(modernize-use-using) */
+typedef int64_t ncptl_int;
 #define NICS PRId64
 
 extern int physrank;

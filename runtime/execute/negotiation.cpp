@@ -20,7 +20,7 @@ std::string pack(const std::vector<Value>& values) {
 template <typename Value>
 std::vector<Value> unpack(std::string_view bytes) {
   std::vector<Value> values(bytes.size() / sizeof(Value));
-  std::copy_n(bytes.data(), values.size() * sizeof(Value), reinterpret_cast<char*>(values.data()));
+  bytes.copy(reinterpret_cast<char*>(values.data()), values.size() * sizeof(Value));
   return values;
 }
 

@@ -24,8 +24,9 @@ class TaskSet {
     Int operator*() const { return task_; }
     bool operator!=(End /*end*/) const { return at_ != last_; }
     void operator++() {
-      if (++task_ == at_->end && ++at_ != last_) {
-        task_ = at_->begin;
+      if (++task_ == at_->end) {
+        ++at_;
+        task_ = at_ != last_ ? at_->begin : 0;
       }
     }
 
