@@ -32,7 +32,7 @@ std::string expand_buffer_notation(std::string_view code) {
     std::string_view rest = code;
     if (take_word(rest, "message") && !continues_word(rest) && take_word(rest, "buffer") && !continues_word(rest) &&
         rest.find(']') != std::string_view::npos) {
-      result += fmt::format("ncptl_get_message_buffer((ncptl_int)({}))", rest.substr(0, rest.find(']')));
+      result += fmt::format("(ncptl_get_message_buffer((ncptl_int)({})))", rest.substr(0, rest.find(']')));
       code = rest.substr(rest.find(']') + 1);
     } else {
       result += '[';
@@ -51,7 +51,8 @@ std::string EmbeddedC::add_block(const ir::Execute& execute, SiteId site) {
   int values = 0;
   for (const ir::Item& item : execute.items) {
     const auto* text = std::get_if<std::string>(&item);
-    pieces.push_back(text != nullptr ? *text : fmt::format("(parlance_items[{}])", values++));
+    // Without brackets, since an item may stand inside [MESSAGE BUFFER ...], which ends at the first.
+    pieces.push_back(text != nullptr ? *text : fmt::format("(*(parlance_items + {}))", values++));
   }
   const std::string& name = functions_.emplace_back(fmt::format("parlance_block_{}", functions_.size() + 1));
   definitions_ +=
