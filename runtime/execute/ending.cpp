@@ -52,8 +52,13 @@ void Progress::Lock::wait_for_the_end() {
 }
 
 Ending::Ending(const Program& program, std::string name, Transport& transport, Progress& progress)
-    : program_(program), name_(std::move(name)), transport_(transport), progress_(progress) {
+    : program_(program), name_(std::move(name)), transport_(transport), progress_(progress), process_(::getpid()) {
   current_ending = this;
+  std::atexit([] {
+    if (current_ending != nullptr) {
+      current_ending->on_early_exit();
+    }
+  });
 }
 
 Ending::~Ending() { current_ending = nullptr; }
@@ -107,13 +112,25 @@ void Ending::fail(const std::string& message, std::optional<SiteId> site) {
   if (const Instruction* instruction = progress_.instruction; !site && instruction != nullptr) {
     site = instruction->site;
   }
+  report_failure(message, site);
+  transport_.abort();
+  std::abort();
+}
+
+// The status stays the one that the code chose. A child that it has forked may exit as it likes.
+void Ending::on_early_exit() {
+  const Instruction* instruction = progress_.instruction;
+  if (instruction != nullptr && ::getpid() == process_ && progress_.lock.try_lock()) {
+    report_failure("exit() was called before the program's end", instruction->site);
+  }
+}
+
+void Ending::report_failure(const std::string& message, std::optional<SiteId> site) {
   std::fflush(stdout);
   if (claim_first_failure(identity() + " failed first: " + message)) {
     write_whole(STDERR_FILENO, render(message, site) + name_ + ": " + identity() + " failed, which ends the run\n");
   }
   finish_log(message, site ? "at " + position_of(program_, *site) : whereabouts());
-  transport_.abort();
-  std::abort();
 }
 
 void Ending::fail_now(const std::string& message) { current_ending->fail(message); }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sys/types.h>
+
 #include <atomic>
 #include <optional>
 #include <string>
@@ -73,12 +75,15 @@ class Ending {
   [[nodiscard]] std::string whereabouts() const;
   [[nodiscard]] std::string render(const std::string& message, std::optional<SiteId> site) const;
   bool seize_lock();
+  void on_early_exit();
+  void report_failure(const std::string& message, std::optional<SiteId> site);
   void finish_log(const std::string& message, const std::string& whereabouts);
 
   const Program& program_;
   std::string name_;
   Transport& transport_;
   Progress& progress_;
+  pid_t process_;
 };
 
 }  // namespace parlance::execute

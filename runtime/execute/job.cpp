@@ -246,7 +246,10 @@ int Job::main(int argc, char** argv) {
   }
   progress().processor = transport_.launched_as();
   if (options_.help) {
-    return progress().processor != 0 || write_whole(STDOUT_FILENO, *options_.help) ? 0 : 1;
+    if (progress().processor == 0 && !write_whole(STDOUT_FILENO, *options_.help)) {
+      throw Error(std::string("cannot write to standard output: ") + std::strerror(errno));
+    }
+    return 0;
   }
 
   Ending& ending = processor_.ending();

@@ -20,6 +20,10 @@ void on_error(MPI_Comm* /*communicator*/, int* code, ...) {
   if (error_class == MPI_ERR_TRUNCATE) {
     execute::Ending::fail_now("message sizes differ: a message arrived that is longer than its receive");
   }
+  if (error_class == MPI_ERR_IN_STATUS) {
+    // MPICH says no more than this to a handler, and collecting statuses for it would slow every await.
+    execute::Ending::fail_now("an awaited operation failed, most likely because message sizes differ");
+  }
   std::array<char, MPI_MAX_ERROR_STRING> text{};
   int length = 0;
   MPI_Error_string(*code, text.data(), &length);
