@@ -2,11 +2,12 @@
 
 #include <fcntl.h>
 #include <poll.h>
-#include <spawn.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 #include <wordexp.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <chrono>
@@ -56,14 +57,24 @@ class SignalWatch {
   SignalWatch& operator=(const SignalWatch&) = delete;
   ~SignalWatch() {
     ::pthread_sigmask(SIG_SETMASK, &open_mask_, nullptr);
-    for (std::size_t i = 0; i < kSignals.size(); ++i) {
-      ::sigaction(kSignals[i], &earlier_[i], nullptr);
-    }
+    restore_actions();
+  }
+
+  /// In a new child, where a signal that is already waiting must have its usual effect.
+  void undo() const {
+    restore_actions();
+    ::pthread_sigmask(SIG_SETMASK, &open_mask_, nullptr);
   }
 
   [[nodiscard]] const sigset_t& open_mask() const { return open_mask_; }
 
  private:
+  void restore_actions() const {
+    for (std::size_t i = 0; i < kSignals.size(); ++i) {
+      ::sigaction(kSignals[i], &earlier_[i], nullptr);
+    }
+  }
+
   static constexpr std::array kSignals{SIGINT, SIGTERM, SIGHUP, SIGCHLD};
   std::array<struct sigaction, kSignals.size()> earlier_{};
   sigset_t open_mask_{};
@@ -117,7 +128,7 @@ std::vector<char*> pointers_to(Words& words) {
   return pointers;
 }
 
-pid_t spawn(const Command& command, const Pipe& output, const Pipe& errors, const sigset_t& mask) {
+pid_t spawn(const Command& command, const Pipe& output, const Pipe& errors, const SignalWatch& signals) {
   Words environment;
   for (char** entry = environ; *entry != nullptr; ++entry) {
     if (const std::string text = *entry; !command.environment.contains(text.substr(0, text.find('=')))) {
@@ -128,29 +139,44 @@ pid_t spawn(const Command& command, const Pipe& output, const Pipe& errors, cons
     environment.push_back(std::string(name).append("=").append(value));
   }
 
-  posix_spawn_file_actions_t actions;
-  ::posix_spawn_file_actions_init(&actions);
-  for (const auto& [pipe, stream] : {std::pair(&output, STDOUT_FILENO), std::pair(&errors, STDERR_FILENO)}) {
-    if (pipe->end(1) >= 0) {
-      ::posix_spawn_file_actions_adddup2(&actions, pipe->end(1), stream);
-    }
-  }
-  sigset_t ignored_by_us;
-  ::sigemptyset(&ignored_by_us);
-  ::sigaddset(&ignored_by_us, SIGPIPE);
-  posix_spawnattr_t attributes;
-  ::posix_spawnattr_init(&attributes);
-  ::posix_spawnattr_setsigmask(&attributes, &mask);
-  ::posix_spawnattr_setsigdefault(&attributes, &ignored_by_us);
-  ::posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
-
   Words words = command.words;
-  pid_t child = 0;
-  const int failure = ::posix_spawnp(&child, words.at(0).c_str(), &actions, &attributes, pointers_to(words).data(),
-                                     pointers_to(environment).data());
-  ::posix_spawnattr_destroy(&attributes);
-  ::posix_spawn_file_actions_destroy(&actions);
+  const std::vector<char*> arguments = pointers_to(words);
+  const std::vector<char*> variables = pointers_to(environment);
+
+  // A successful exec closes this pipe; a failed one sends its errno through it.
+  int failure = 0;
+  const Command::Reader read_failure = [&](std::string_view bytes) {
+    std::memcpy(&failure, bytes.data(), std::min(bytes.size(), sizeof(failure)));
+  };
+  Pipe verdict(read_failure);
+  const pid_t parent = ::getpid();
+  const pid_t child = ::fork();
+  if (child == 0) {
+    // Were we killed outright, a launcher's tasks would spin for ever. posix_spawn cannot ask for this.
+    ::prctl(PR_SET_PDEATHSIG, SIGTERM);
+    for (const auto& [pipe, stream] : {std::pair(&output, STDOUT_FILENO), std::pair(&errors, STDERR_FILENO)}) {
+      if (pipe->end(1) >= 0) {
+        ::dup2(pipe->end(1), stream);
+      }
+    }
+    std::signal(SIGPIPE, SIG_DFL);
+    signals.undo();
+    if (::getppid() == parent) {
+      ::execvpe(arguments[0], arguments.data(), variables.data());
+    }
+    failure = errno;
+    [[maybe_unused]] const ssize_t written = ::write(verdict.end(1), &failure, sizeof(failure));
+    ::_exit(127);
+  }
+  failure = child < 0 ? errno : 0;
+  verdict.close_end(1);
+  while (verdict.end(0) >= 0) {
+    verdict.read_some();
+  }
   if (failure != 0) {
+    if (child > 0) {
+      ::waitpid(child, nullptr, 0);
+    }
     throw Error("cannot run " + words[0] + ": " + std::strerror(failure));
   }
   return child;
@@ -202,7 +228,7 @@ Exit run(const Command& command) {
   Pipe output(command.on_output);
   Pipe errors(command.on_errors);
   const SignalWatch signals;
-  const pid_t child = spawn(command, output, errors, signals.open_mask());
+  const pid_t child = spawn(command, output, errors, signals);
   output.close_end(1);
   errors.close_end(1);
   try {
