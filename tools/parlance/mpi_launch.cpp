@@ -72,6 +72,39 @@ class ErrorFilter {
   std::string held_;
 };
 
+/// Passes standard output on, up to the notice of a crash that MPICH's launcher writes there in several pieces.
+class OutputFilter {
+ public:
+  explicit OutputFilter(const support::Command::Reader& reader) : reader_(reader) {}
+
+  void feed(std::string_view bytes) {
+    held_ += bytes;
+    std::size_t start = held_.find("\n==");
+    while (start != std::string::npos && !opening_.starts_with(held_.substr(start, opening_.size()))) {
+      start = held_.find("\n==", start + 1);
+    }
+    pass_on(start);
+  }
+
+  /// Returns the notice, if there was one.
+  std::string finish() {
+    pass_on(held_.starts_with(opening_) ? 0 : std::string::npos);
+    return held_;
+  }
+
+ private:
+  void pass_on(std::size_t count) {
+    if (count > 0 && !held_.empty()) {
+      reader_(std::string_view(held_).substr(0, count));
+      held_.erase(0, count);
+    }
+  }
+
+  const support::Command::Reader& reader_;
+  const std::string opening_ = "\n" + std::string(83, '=') + "\n=   BAD TERMINATION";
+  std::string held_;
+};
+
 bool names_task_count(const support::Words& launcher) {
   return std::ranges::any_of(launcher, [](const std::string& word) {
     return word == "-n" || word == "-np" || word == "--np" || word == "--ntasks" || word.starts_with("--ntasks=") ||
@@ -111,7 +144,7 @@ Outcome launch_mpi(const RunOptions& options, const Launch& launch) {
   std::map<std::string, std::string> for_tasks{{kFailureFileVariable, failure_file}};
 
   Outcome outcome{.tasks = options.tasks};
-  support::Command command{.words = launch.launcher, .on_output = launch.on_output};
+  support::Command command{.words = launch.launcher};
   if (!names_task_count(launch.launcher)) {
     outcome.tasks = options.tasks.value_or(kDefaultTasks);
     support::append(command.words, {"-n", std::to_string(*outcome.tasks)});
@@ -137,10 +170,15 @@ Outcome launch_mpi(const RunOptions& options, const Launch& launch) {
   support::append(command.words, launch.program);
 
   ErrorFilter errors;
+  OutputFilter output(launch.on_output);
+  command.on_output = [&](std::string_view bytes) { output.feed(bytes); };
   command.on_errors = [&](std::string_view bytes) { errors.feed(bytes); };
   const support::Exit exit = support::run(command);
   const bool a_task_has_reported = std::filesystem::exists(failure_file);
   errors.finish(a_task_has_reported);
+  if (const std::string notice = output.finish(); !a_task_has_reported) {
+    values::write_whole(STDERR_FILENO, notice);
+  }
 
   outcome.interrupted_by = exit.interrupted_by;
   if (a_task_has_reported) {

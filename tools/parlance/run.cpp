@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <sstream>
 
 #include "backends/cpp/compiler_driver.h"
@@ -33,13 +34,18 @@ class Executable {
     }
     const cpp::Emitted emitted = cpp::emit(
         compilation, cpp::kMpi, {options.synchronous_sends, options.reduction_operator}, support::join_words(recipe));
-    const auto make = [&](const fs::path& folder) { driver_.make_executable(emitted, folder / name); };
+    // In a folder of its own, where no name is taken.
+    const fs::path file = fs::path("bin") / name;
+    const auto make = [&](const fs::path& folder) {
+      support::make_folder(folder / file.parent_path());
+      driver_.make_executable(emitted, folder / file);
+    };
     if (emitted.c) {
       // Embedded code may include or link files of which we know nothing.
       make(uncached_.emplace(cache_.folder()).path());
-      path_ = uncached_->path() / name;
+      path_ = uncached_->path() / file;
     } else {
-      path_ = cache_.entry(name + "\n" + driver_.cache_key(emitted), make) / name;
+      path_ = cache_.entry(name + "\n" + driver_.cache_key(emitted), make) / file;
     }
   }
 
@@ -69,7 +75,22 @@ bool asks_for_help(const ir::Program& program, const support::Words& arguments) 
   });
 }
 
+/// Empty if the user named none.
+support::Words chosen_launcher(const RunOptions& options) {
+  support::Words words;
+  try {
+    words = support::split_words(options.launcher.value_or(""), "--launcher");
+  } catch (const Error& error) {
+    throw UsageError(error.what());
+  }
+  if (options.launcher && words.empty()) {
+    throw UsageError("--launcher needs a command");
+  }
+  return words;
+}
+
 void carry_out(const RunOptions& options, Results& results) {
+  const support::Words launcher = chosen_launcher(options);
   const tools::ProgramInput input = find_program(options.program);
   const ir::Compilation compilation =
       tools::compile_and_report(input, {.lenient = options.lenient}, cpp::make_backend(cpp::kMpi).get());
@@ -103,11 +124,7 @@ void carry_out(const RunOptions& options, Results& results) {
     }
     return;
   }
-  launch.launcher = options.launcher ? support::split_words(*options.launcher, "--launcher")
-                                     : support::Words{executable.own_launcher()};
-  if (launch.launcher.empty()) {
-    throw UsageError("--launcher needs a command");
-  }
+  launch.launcher = launcher.empty() ? support::Words{executable.own_launcher()} : launcher;
   results.outcome = launch_mpi(options, launch);
   if (folder) {
     results.logs = folder->read();
@@ -157,6 +174,10 @@ int run(const RunOptions& options) {
         return word.starts_with("--logfile=") || word == "--logfile" || word.starts_with("-L");
       })) {
     throw UsageError("parlance run names the logs itself; choose their folder with --log-dir");
+  }
+  // A range check lets this through.
+  if (std::isnan(options.timeout_seconds.value_or(0))) {
+    throw UsageError("--timeout needs a number of seconds");
   }
   Results results;
   try {
