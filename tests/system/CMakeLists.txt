@@ -1,0 +1,18 @@
+# Linked into programs under test, ahead of MPI.
+parlance_library(parlance_mpi_spy PRIVATE MPI::MPI_CXX)
+set_target_properties(parlance_mpi_spy PROPERTIES POSITION_INDEPENDENT_CODE ON)
+
+file(GLOB topics CONFIGURE_DEPENDS *_test.py)
+foreach(file ${topics})
+  cmake_path(GET file STEM topic)
+  string(REGEX REPLACE "(.*)_test" "system_\\1" name ${topic})
+  # Debian's own Python is the one that has jsonschema.
+  add_test(NAME ${name} COMMAND /usr/bin/python3 -B ${file} --verbose)
+  set_tests_properties(${name} PROPERTIES
+    LABELS system
+    TIMEOUT 900
+    ENVIRONMENT "BUILD_UNDER_TEST=${PROJECT_BINARY_DIR}")
+endforeach()
+
+# Each test in this file needs a lot of memory, and CTest must show when there was not enough.
+set_tests_properties(system_large_messages PROPERTIES SKIP_REGULAR_EXPRESSION "OK \\(skipped=")

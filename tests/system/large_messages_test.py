@@ -1,0 +1,42 @@
+"""Messages beyond the range of MPI's counts."""
+
+import contextlib
+import re
+import unittest
+from pathlib import Path
+
+from harness import AWKWARD
+from spy import SpyTest
+
+GIB = 2**30
+
+
+def available_bytes():
+    available = 1024 * int(re.search(r"MemAvailable:\s*(\d+)", Path("/proc/meminfo").read_text())[1])
+    with contextlib.suppress(OSError, ValueError):
+        return min(available, int(Path("/sys/fs/cgroup/memory.max").read_text()))
+    return available
+
+
+class LargeMessages(SpyTest):
+    @unittest.skipIf(available_bytes() < 9 * GIB, "needs 9 GiB of free memory")
+    def test_4_gib_and_8_bytes_arrive_whole_in_one_call(self):
+        size = 4 * GIB + 8
+        output = self.spy(2, f"""
+            Task 1 backend executes "spy_flip({8 * size - 1});" then
+            task 0 sends a 4G+8 byte message with verification to task 1 then
+            task 1 outputs bytes_received and " bytes, " and bit_errors and " wrong".""")
+        self.assertEqual(output, f"{size} bytes, 1 wrong\n")
+        self.assert_calls(0, f"Send 1 of {size} b0 peer 1")
+        self.assert_calls(1, f"Recv 1 of {size} b0 peer 0")
+
+    @unittest.skipIf(available_bytes() < 5 * GIB, "needs 5 GiB of free memory")
+    def test_the_awkward_sample(self):
+        sample = AWKWARD / "message_over_2gib.ncptl"
+        self.assertEqual(self.parlance("run", sample).stdout, "tally: 2148532224\n")
+        self.build(sample.read_bytes())
+        self.assertEqual(self.mpirun(2, "./p").stdout, "tally: 2148532224\n")
+
+
+if __name__ == "__main__":
+    unittest.main()
