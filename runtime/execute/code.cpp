@@ -23,6 +23,14 @@ void add_block(std::vector<Bytes>& blocks, Handling handling, std::byte* start, 
   }
 }
 
+void fuse_round_trip(Instruction& first, const Instruction& second) {
+  if (first.opcode == Opcode::kSend && second.opcode == Opcode::kReceive) {
+    first.opcode = Opcode::kPingLoop;
+  } else if (first.opcode == Opcode::kReceive && second.opcode == Opcode::kSend) {
+    first.opcode = Opcode::kPongLoop;
+  }
+}
+
 }  // namespace
 
 Instruction* Code::link(const plan::Piece& piece) {
@@ -49,6 +57,9 @@ Instruction* Code::link(const plan::Piece& piece) {
             [&](const plan::Repeat& repeat) {
               at->opcode = Opcode::kRepeat;
               at->loop = {at - repeat.length, repeat.count, repeat.count};
+              if (repeat.length == 2) {
+                fuse_round_trip(at[-2], at[-1]);
+              }
             },
             [&](const plan::BeginTimedLoop&) {
               at->opcode = Opcode::kBeginTimedLoop;

@@ -17,6 +17,8 @@ enum class Opcode : std::uint8_t {
   kReceive,
   kPostSend,
   kPostReceive,
+  kPingLoop,  ///< a kSend that starts a loop of just itself and a kReceive
+  kPongLoop,  ///< a kReceive that starts a loop of just itself and a kSend
   kTransfer,  ///< any other message
   kAwait,
   kRepeat,

@@ -42,12 +42,27 @@ void await_pending(Wire& wire, Processor& processor) {
   processor.accept_pending();
 }
 
+/// Over shared memory, even the jumps between a receive and the next send would add 2% to a ping-pong.
+template <bool kSendsFirst, typename Wire>
+[[gnu::noinline]] Instruction* repeat_round_trip(Wire& wire, Processor& processor, Instruction* first) {
+  const Int trips = first[2].loop.count;
+  for (Int left = trips; left != 0; --left) {
+    processor.enter(first);
+    kSendsFirst ? wire.send(first[0].message) : wire.receive(first[0].message);
+    processor.enter(first + 1);
+    kSendsFirst ? wire.receive(first[1].message) : wire.send(first[1].message);
+  }
+  processor.count_sent(first[kSendsFirst ? 0 : 1].message, trips);
+  processor.count_received(first[kSendsFirst ? 1 : 0].message, trips);
+  return first + 3;
+}
+
 /// Each handler jumps straight to the next (a GNU extension), which takes a third fewer instructions than a switch.
 template <typename Wire>
 void dispatch(Wire& wire, Processor& processor, Instruction* at) {
   static const void* const handlers[] = {
-      &&send,  &&receive, &&post_send,  &&post_receive,     &&transfer,       &&await, &&repeat,
-      &&reset, &&log,     &&collective, &&begin_timed_loop, &&end_timed_loop, &&local, &&stop};
+      &&send,   &&receive, &&post_send, &&post_receive, &&ping_loop,        &&pong_loop,      &&transfer, &&await,
+      &&repeat, &&reset,   &&log,       &&collective,   &&begin_timed_loop, &&end_timed_loop, &&local,    &&stop};
   static_assert(std::size(handlers) == static_cast<std::size_t>(Opcode::kStop) + 1);
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses): it is a statement
@@ -76,6 +91,12 @@ post_receive:
   processor.enter(at);
   wire.post_receive(at->message, processor.add_pending(*at));
   PARLANCE_NEXT;
+ping_loop:
+  at = repeat_round_trip<true>(wire, processor, at);
+  PARLANCE_JUMP;
+pong_loop:
+  at = repeat_round_trip<false>(wire, processor, at);
+  PARLANCE_JUMP;
 transfer:
   processor.enter(at);
   transfer_with_care(wire, processor, *at);

@@ -31,14 +31,14 @@ class Processor final : private plan::Moment {
 
   void enter(const Instruction* instruction) { progress_.instruction.store(instruction, std::memory_order_relaxed); }
 
-  void count_sent(const ReadyMessage& message) {
-    counters_.bytes_sent += message.size;
-    ++counters_.messages_sent;
+  void count_sent(const ReadyMessage& message, Int times = 1) {
+    counters_.bytes_sent += message.size * times;
+    counters_.messages_sent += times;
   }
 
-  void count_received(const ReadyMessage& message) {
-    counters_.bytes_received += message.size;
-    ++counters_.messages_received;
+  void count_received(const ReadyMessage& message, Int times = 1) {
+    counters_.bytes_received += message.size * times;
+    counters_.messages_received += times;
   }
 
   /// Returns the operation's slot.
