@@ -7,7 +7,7 @@ endfunction()
 
 # parlance_library(NAME [PUBLIC libraries...] [PRIVATE libraries...])
 function(parlance_library name)
-  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   add_library(${name} STATIC ${sources})
   parlance_configure(${name})
   if(ARGN)

@@ -44,6 +44,15 @@ void copy_file(const fs::path& from, const fs::path& to, FileKind kind) {
   write_file(to, values::read_file(from, std::numeric_limits<std::size_t>::max()), kind);
 }
 
+void check_writable(const fs::path& path) {
+  std::error_code ignored;
+  const bool is_device = fs::exists(path, ignored) && !fs::is_regular_file(path, ignored);
+  if (fs::is_directory(path, ignored) || ::access((is_device ? path : path.parent_path() / ".").c_str(), W_OK) != 0) {
+    throw Error("cannot write " + path.string() + ": " +
+                std::strerror(fs::is_directory(path, ignored) ? EISDIR : errno));
+  }
+}
+
 void make_folder(const fs::path& path) {
   std::error_code error;
   fs::create_directories(path, error);

@@ -12,6 +12,9 @@ enum class FileKind : std::uint8_t { kData, kExecutable };
 void write_file(const std::filesystem::path& path, std::string_view bytes, FileKind kind = FileKind::kData);
 void copy_file(const std::filesystem::path& from, const std::filesystem::path& to, FileKind kind = FileKind::kData);
 
+/// Throws the Error that writing would, as far as that can be known beforehand.
+void check_writable(const std::filesystem::path& path);
+
 /// With its parents. Throws Error, naming the folder.
 void make_folder(const std::filesystem::path& path);
 

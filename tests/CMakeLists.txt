@@ -6,11 +6,9 @@ foreach(suite ${suites})
   add_subdirectory(${folder})
 endforeach()
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/system/CMakeLists.txt)
-  add_subdirectory(system)
-endif()
+add_subdirectory(system)
 
-foreach(backend c_mpi)
+foreach(backend c_mpi interpret)
   add_test(NAME conformance_${backend}
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/conformance/run --ncptl $<TARGET_FILE:ncptl> --backend ${backend})
   set_tests_properties(conformance_${backend} PROPERTIES LABELS conformance PROCESSORS 2 TIMEOUT 1200)

@@ -24,8 +24,8 @@ struct Request {
   std::optional<std::string> source_path;  ///< which must not be overwritten
   bool keep_intermediates = false;
   bool quiet = true;
-  std::vector<std::string> arguments;  ///< the backend's and the program's own
-  std::string command_line;            ///< for logs
+  std::vector<std::string> arguments;     ///< the backend's and the program's own
+  std::vector<std::string> command_line;  ///< for logs
 };
 
 /// Turns a checked program, its AST and its IR, into something.

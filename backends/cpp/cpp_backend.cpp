@@ -110,8 +110,8 @@ class CppBackend final : public Backend {
   }
 
   [[nodiscard]] int produce(const ir::Compilation& compilation, const Request& request) const override {
-    const Emitted emitted =
-        emit(compilation, target_, read_arguments(target_, request.arguments), request.command_line);
+    const Emitted emitted = emit(compilation, target_, read_arguments(target_, request.arguments),
+                                 support::join_words(request.command_line));
     if (request.stage == Stage::kText) {
       request.output ? write_text(emitted, request, *request.output) : print_text(emitted);
       return 0;

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "backends/cpp/cpp_backend.h"
+#include "backends/interpret/command/interpret_backend.h"
 #include "runtime/values/error.h"
 
 namespace parlance::backends {
@@ -14,6 +15,7 @@ constexpr std::array kBackends{
     BackendEntry{"c_mpi", "C++ with MPI", [] { return cpp::make_backend(cpp::kMpi); }},
     BackendEntry{"c_seq", "C++ for one task, without communication",
                  [] { return cpp::make_backend(cpp::kSequential); }},
+    BackendEntry{"interpret", "runs all tasks at once, in logical time", interpret::make_backend},
 };
 
 }  // namespace

@@ -7,20 +7,13 @@
 #include "runtime/values/options.h"
 #include "runtime/values/run_variables.h"
 #include "runtime/values/signal_list.h"
+#include "runtime/values/standard_options.h"
 
 namespace parlance::execute {
 namespace {
 
 using values::Option;
 using values::OptionKind;
-
-std::string default_log_template(const std::string& name) {
-  std::string text;
-  for (const char c : name) {
-    text.append(c == '%' ? 2 : 1, c);
-  }
-  return text + "-%p.log";
-}
 
 std::optional<Int> parse_timeout(const std::string& text) {
   constexpr double kLongestSeconds = 1e9;
@@ -55,15 +48,12 @@ CommandLine read_command_line(const Program& program, const std::string& name, s
     table.push_back(std::move(option));
     return table.size() - 1;
   };
-  const std::size_t logfile =
-      add({"--logfile", "-L", "Log-file template", OptionKind::kText, 0, default_log_template(name)});
-  const std::size_t comment =
-      add({"--comment", "-C", "Comment for the log: text, @FILE or !COMMAND", OptionKind::kRepeatableText});
-  const std::size_t no_trap = add({"--no-trap", "-N", "List of signals that should not be trapped", OptionKind::kText});
+  const std::size_t logfile = add(values::log_file_option(name));
+  const std::size_t comment = add(values::comment_option());
+  const std::size_t no_trap = add(values::no_trap_option());
   const std::size_t timeout = add({"--timeout", "", "Seconds after which every task says where it is, and the run ends",
                                    OptionKind::kText, 0, "0", "none", kTimeoutVariable});
-  const std::size_t seed =
-      program.uses_randomness ? add({"--seed", "-S", kSeedHelp, OptionKind::kInteger, 0, "", "drawn afresh"}) : 0;
+  const std::size_t seed = program.uses_randomness ? add(values::seed_option()) : 0;
 
   values::ParsedOptions parsed = values::parse_options(table, arguments);
   if (parsed.request != values::Request::kRun) {

@@ -22,8 +22,6 @@ struct CommandLine {
   log::Entries parameters;
 };
 
-inline constexpr const char* kSeedHelp = "Seed for the random-number generator";
-
 /// Also gives the program's parameters their values. Throws Error, or ErrorAt for a default that cannot be computed.
 [[nodiscard]] CommandLine read_command_line(const Program& program, const std::string& name,
                                             std::span<const std::string> arguments, values::DataFiles& files);

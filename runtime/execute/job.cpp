@@ -10,15 +10,16 @@
 #include <exception>
 #include <functional>
 #include <mutex>
-#include <random>
 
 #include "runtime/execute/command_line.h"
 #include "runtime/execute/negotiation.h"
 #include "runtime/execute/processor.h"
 #include "runtime/execute/report.h"
 #include "runtime/execute/watcher.h"
+#include "runtime/log/available_memory.h"
 #include "runtime/log/system_facts.h"
 #include "runtime/values/run_variables.h"
+#include "runtime/values/standard_options.h"
 #include "runtime/values/version.h"
 
 namespace parlance::execute {
@@ -108,10 +109,7 @@ void Job::check_launch() {
 }
 
 void Job::share_seed_and_id() {
-  Int seed = options_.seed;
-  while (seed == 0) {
-    seed = std::random_device()() >> 1;
-  }
+  const Int seed = options_.seed != 0 ? options_.seed : values::fresh_seed();
   const std::string shared = transport_.broadcast(std::to_string(seed) + " " + log::new_execution_id(), 0);
   identity_ = {transport_.processor(), transport_.size(), std::stoll(shared)};
   execution_id_ = shared.substr(shared.find(' ') + 1);
@@ -166,7 +164,7 @@ void Job::open_log() {
                           .command_line = words_,
                           .task_count = identity_.num_tasks,
                           .execution_id = execution_id_,
-                          .standard_options = {{kSeedHelp, std::to_string(identity_.seed)}},
+                          .standard_options = {{values::seed_option().help, std::to_string(identity_.seed)}},
                           .program_options = options_.parameters,
                           .untrapped_signals = watcher_->untrapped(),
                           .comments = options_.comments,
@@ -179,14 +177,7 @@ void Job::open_log() {
   if (host_.crowding) {
     run.warnings.push_back(*host_.crowding);
   }
-  for (const std::string_view path : program_.static_files) {
-    try {
-      run.data_files.push_back({std::string(path), files_.bytes(path)});
-    } catch (const Error& error) {
-      // The program may never ask for it.
-      run.warnings.push_back(std::string(error.what()) + ", so the log does not hold it");
-    }
-  }
+  log::add_data_files(run, program_.static_files, files_);
   log::ProcessorLog opened(run, log::gather_system_facts(), options_.log_template, identity_.processor);
   const std::lock_guard guard(progress().lock);
   progress().log = std::move(opened);
@@ -260,7 +251,7 @@ int Job::main(int argc, char** argv) {
   ::prctl(PR_SET_TIMERSLACK, 1);
   transport_.start(argc, argv);
   progress().processor = transport_.processor();
-  memory_limit_ = available_memory();
+  memory_limit_ = log::available_memory();
 
   int status = 0;
   try {

@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
-#include <fstream>
 #include <string>
 
 #include "runtime/values/arithmetic.h"
@@ -21,38 +20,7 @@ std::size_t page_bytes() { return static_cast<std::size_t>(values::page_size());
 
 std::size_t round_up(std::size_t value, std::size_t multiple) { return (value + multiple - 1) / multiple * multiple; }
 
-/// The tightest limit of this process's control group and those above it.
-Int control_group_limit() {
-  Int limit = values::kLargestInt;
-  std::ifstream groups("/proc/self/cgroup");
-  for (std::string line; std::getline(groups, line);) {
-    const bool is_unified = line.starts_with("0::");
-    if (!is_unified && line.find(":memory:") == std::string::npos) {
-      continue;
-    }
-    const std::string root = is_unified ? "/sys/fs/cgroup" : "/sys/fs/cgroup/memory";
-    for (std::string path = root + line.substr(line.find(':', line.find(':') + 1) + 1); path.size() >= root.size();
-         path.resize(path.rfind('/'))) {
-      if (Int bytes = 0; std::ifstream(path + (is_unified ? "/memory.max" : "/memory.limit_in_bytes")) >> bytes) {
-        limit = std::min(limit, bytes);
-      }
-    }
-  }
-  return limit;
-}
-
 }  // namespace
-
-Int available_memory() {
-  Int bytes = ::sysconf(_SC_PHYS_PAGES) * values::page_size();
-  std::ifstream info("/proc/meminfo");
-  for (std::string word; info >> word;) {
-    if (Int kibibytes = 0; word == "MemAvailable:" && info >> kibibytes) {
-      bytes = kibibytes * 1024;
-    }
-  }
-  return std::min(bytes, control_group_limit());
-}
 
 void Memory::Unmap::operator()(std::byte* pages) const { ::munmap(pages, bytes); }
 

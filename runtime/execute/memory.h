@@ -8,9 +8,6 @@
 
 namespace parlance::execute {
 
-/// What this process could still have without swapping or being killed, by the kernel's and the cgroup's word.
-[[nodiscard]] Int available_memory();
-
 /// All of a processor's buffers. Every page is zero-filled and resident before the run, and nothing ever moves.
 class Memory {
  public:

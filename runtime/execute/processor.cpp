@@ -156,7 +156,7 @@ void Processor::mark(plan::Mark mark) {
     case plan::Mark::kStoreCounters: save_counters(stored_); break;
     case plan::Mark::kRestoreCounters:
       if (stored_.empty()) {
-        throw Error("there are no stored counters to restore; each RESTORES needs a STORES before it");
+        plan::refuse_restore();
       }
       resume_counters(stored_);
       break;

@@ -15,16 +15,6 @@ namespace parlance::execute {
 
 using values::write_whole;
 
-/// An Error whose statement is not the one in progress.
-class ErrorAt : public Error {
- public:
-  ErrorAt(SiteId site, const std::string& message) : Error(message), site_(site) {}
-  [[nodiscard]] SiteId site() const { return site_; }
-
- private:
-  SiteId site_;
-};
-
 /// `FILE:LINE:COLUMN`
 [[nodiscard]] std::string position_of(const Program& program, SiteId site);
 

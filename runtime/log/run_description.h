@@ -5,7 +5,8 @@
 #include <vector>
 
 #include "runtime/log/entry.h"
-#include "runtime/values/kinds.h"
+#include "runtime/values/data_files.h"
+#include "runtime/values/error.h"
 
 namespace parlance::log {
 
@@ -38,5 +39,18 @@ struct RunDescription {
   std::string source;
   std::vector<DataFile> data_files;
 };
+
+/// Adds the files of STATIC_FILE_DATA as planning saw them. One that cannot be read draws a warning, since the program
+/// may never ask for it.
+template <typename Paths>
+void add_data_files(RunDescription& run, const Paths& paths, values::DataFiles& files) {
+  for (const std::string_view path : paths) {
+    try {
+      run.data_files.push_back({std::string(path), files.bytes(path)});
+    } catch (const Error& error) {
+      run.warnings.push_back(std::string(error.what()) + ", so the log does not hold it");
+    }
+  }
+}
 
 }  // namespace parlance::log

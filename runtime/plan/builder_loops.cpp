@@ -1,7 +1,4 @@
-#include <string>
-
 #include "runtime/plan/builder.h"
-#include "runtime/values/error.h"
 
 namespace parlance::plan {
 
@@ -44,7 +41,7 @@ bool Builder::next_iteration() {
 
 void Builder::begin_timed_loop(const TimeLimit& limit) {
   if (timed_loop_) {
-    throw Error("a timed loop cannot run inside another timed loop; give one of them a number of repetitions");
+    refuse_nested_timed_loop();
   }
   recorder_.hold();
   timed_loop_ = {site_, recorder_.position(), buffers_.pending_sends(), buffers_.pending_receives()};
@@ -55,8 +52,7 @@ void Builder::end_timed_loop() {
   at(timed_loop_->site);
   if (buffers_.pending_sends() != timed_loop_->pending_sends ||
       buffers_.pending_receives() != timed_loop_->pending_receives) {
-    throw Error("each iteration of a timed loop must leave as many operations pending as it found, but task " +
-                std::to_string(task_) + " does not; await completion inside the loop");
+    refuse_unbalanced_timed_loop(task_);
   }
   if (Operation* begin = recorder_.operation_at(timed_loop_->start)) {
     std::get<BeginTimedLoop>(begin->kind).length = recorder_.position().operations - timed_loop_->start.operations - 1;

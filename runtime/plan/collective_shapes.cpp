@@ -16,6 +16,24 @@ bool is_uniform(const MulticastRound& round) {
 
 }  // namespace
 
+void TaskSetUnion::add(const TaskSet& tasks) {
+  intervals_.insert(intervals_.end(), tasks.intervals().begin(), tasks.intervals().end());
+  if (intervals_.size() > 2 * settled_ + 1024) {
+    const TaskSet so_far = result();
+    intervals_.assign(so_far.intervals().begin(), so_far.intervals().end());
+    settled_ = intervals_.size();
+  }
+}
+
+TaskSet TaskSetUnion::result() {
+  std::ranges::sort(intervals_, {}, &TaskSet::Interval::begin);
+  TaskSet tasks;
+  for (const TaskSet::Interval& interval : intervals_) {
+    tasks.append(interval);
+  }
+  return tasks;
+}
+
 std::vector<MulticastRound> rounds_of(const std::vector<MulticastSender>& senders) {
   std::set<Int> counts;
   for (const MulticastSender& sender : senders) {
@@ -30,14 +48,16 @@ std::vector<MulticastRound> rounds_of(const std::vector<MulticastSender>& sender
     round.count = count - done;
     done = count;
     TaskSet sending;
+    TaskSetUnion members;
     for (const MulticastSender& sender : senders) {
       if (sender.message.count >= count && !sender.receivers.empty()) {
         round.senders.push_back(&sender);
         sending.append(sender.task);
-        round.members.unite(sender.receivers);
+        members.add(sender.receivers);
       }
     }
-    round.members.unite(sending);
+    members.add(sending);
+    round.members = members.result();
     if (round.senders.size() > 1) {
       round.shape = is_uniform(round) ? MulticastRound::kUniform : MulticastRound::kIrregular;
     }

@@ -9,6 +9,17 @@
 
 namespace parlance::plan {
 
+/// Unites many sets at the cost of sorting their intervals; uniting them one by one could be quadratic.
+class TaskSetUnion {
+ public:
+  void add(const TaskSet& tasks);
+  [[nodiscard]] TaskSet result();
+
+ private:
+  std::vector<TaskSet::Interval> intervals_;
+  std::size_t settled_ = 0;
+};
+
 struct MulticastSender {
   Int task = 0;
   TaskSet receivers;

@@ -35,6 +35,10 @@ Int extent(const Location& location, Int size) {
 
 }  // namespace
 
+std::string spelling_of(const Tag& tag) {
+  return tag.is_text ? '"' + std::string(tag.text) : std::to_string(tag.number);
+}
+
 void Traffic::repeat_since(const Traffic& earlier, Int times) {
   for (const auto sum :
        {&Traffic::messages_sent, &Traffic::bytes_sent, &Traffic::messages_received, &Traffic::bytes_received}) {
@@ -101,8 +105,7 @@ TagCode Needs::code_of(const Tag& tag) {
   if (!tag.is_text && tag.number >= 0 && tag.number <= largest_plain_tag_) {
     return static_cast<TagCode>(tag.number);
   }
-  const auto [entry, is_new] = tag_codes_.try_emplace(
-      tag.is_text ? '"' + std::string(tag.text) : std::to_string(tag.number), -1 - static_cast<TagCode>(tags.size()));
+  const auto [entry, is_new] = tag_codes_.try_emplace(spelling_of(tag), -1 - static_cast<TagCode>(tags.size()));
   if (is_new) {
     tags.push_back(entry->first);
   }

@@ -9,6 +9,9 @@
 
 namespace parlance::plan {
 
+/// Equal for equal tags, and only for those.
+[[nodiscard]] std::string spelling_of(const Tag& tag);
+
 /// Sums over a plan's messages, modulo 2^64. Over all processors the two sides agree if every message finds a receive
 /// of its size.
 struct Traffic {
@@ -50,7 +53,7 @@ class Needs {
   Int unique_bytes = 0;
   Int scratch_bytes = 0;
   Int most_pending = 0;
-  std::vector<std::string> tags;  ///< each spelled so that equal tags, and only those, are equal strings
+  std::vector<std::string> tags;  ///< as `spelling_of` gives them
   std::vector<TaskSet> groups;
   Traffic traffic;
   bool reassigns = false;  ///< whether tasks and processors ever differ

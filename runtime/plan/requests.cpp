@@ -56,7 +56,20 @@ void check_sleep(const Duration& duration) {
   }
 }
 
-void fail_assertion(std::string_view text) { throw Error("Assertion failure: " + std::string(text)); }
+void fail_assertion(std::string_view text) { throw AssertionFailure("Assertion failure: " + std::string(text)); }
+
+void refuse_nested_timed_loop() {
+  throw Error("a timed loop cannot run inside another timed loop; give one of them a number of repetitions");
+}
+
+void refuse_unbalanced_timed_loop(Int task) {
+  throw Error("each iteration of a timed loop must leave as many operations pending as it found, but task " +
+              std::to_string(task) + " does not; await completion inside the loop");
+}
+
+void refuse_restore() {
+  throw Error("there are no stored counters to restore; each RESTORES needs a STORES before it");
+}
 
 Int nanoseconds(const Duration& duration) {
   Int product = 0;

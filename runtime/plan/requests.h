@@ -79,6 +79,9 @@ void check(const Reduction& reduction);
 void check(const Touch& touch);
 void check_sleep(const Duration& duration);
 [[noreturn]] void fail_assertion(std::string_view text);
+[[noreturn]] void refuse_nested_timed_loop();
+[[noreturn]] void refuse_unbalanced_timed_loop(Int task);
+[[noreturn]] void refuse_restore();
 
 /// Stops at the largest Int, which is 292 years; a negative duration is 0.
 [[nodiscard]] Int nanoseconds(const Duration& duration);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <random>
 #include <string>
 
 #include "runtime/values/arithmetic.h"
@@ -17,6 +18,8 @@ namespace {
 }
 
 }  // namespace
+
+Int fresh_seed() { return std::max<Int>(1, std::random_device()() >> 1); }
 
 RandomStream::RandomStream(Int seed, Purpose purpose, Int processor)
     : key_(mix(mix(mix(static_cast<std::uint64_t>(seed)) + static_cast<std::uint64_t>(purpose) + 1) +

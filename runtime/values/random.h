@@ -19,6 +19,13 @@ class RandomStream {
  public:
   RandomStream(Int seed, Purpose purpose, Int processor);
 
+  /// Every bit of the result depends on every bit of `x`.
+  static std::uint64_t mix(std::uint64_t x) {
+    x = (x ^ (x >> 30)) * 0xBF58476D1CE4E5B9;
+    x = (x ^ (x >> 27)) * 0x94D049BB133111EB;
+    return x ^ (x >> 31);
+  }
+
   std::uint64_t next() { return mix(key_ + ++draws_ * 0x9E3779B97F4A7C15); }
 
   /// Two streams with the same seed and purpose are in the same state if these are equal.
@@ -43,12 +50,6 @@ class RandomStream {
   double real_pareto(double shape, double low, double high);
 
  private:
-  static std::uint64_t mix(std::uint64_t x) {
-    x = (x ^ (x >> 30)) * 0xBF58476D1CE4E5B9;
-    x = (x ^ (x >> 27)) * 0x94D049BB133111EB;
-    return x ^ (x >> 31);
-  }
-
   /// Uniform on (0, 1).
   double fraction();
   double poisson_by_rejection(double mean);
@@ -56,5 +57,8 @@ class RandomStream {
   std::uint64_t key_;
   std::uint64_t draws_ = 0;
 };
+
+/// The seed of a run for which the user has given none: never 0, and within 31 bits, as coNCePTuaL's were.
+[[nodiscard]] Int fresh_seed();
 
 }  // namespace parlance::values

@@ -2,9 +2,8 @@
 
 #include <unistd.h>
 
-#include <cstdlib>
-
 #include "runtime/values/text.h"
+#include "support/terminal.h"
 
 namespace parlance::tools {
 
@@ -17,11 +16,8 @@ ProgramInput read_program(const std::string& path) {
 }
 
 void print_diagnostics(std::span<const source::Diagnostic> diagnostics, const source::SourceFile& file) {
-  const char* terminal = std::getenv("TERM");
-  const bool colour = ::isatty(STDERR_FILENO) != 0 && std::getenv("NO_COLOR") == nullptr &&
-                      (terminal == nullptr || std::string_view(terminal) != "dumb");
   for (const source::Diagnostic& diagnostic : diagnostics) {
-    values::write_whole(STDERR_FILENO, source::render(diagnostic, file, colour));
+    values::write_whole(STDERR_FILENO, source::render(diagnostic, file, support::errors_take_colour()));
   }
 }
 

@@ -54,7 +54,7 @@ backends::Request request_for(const DriverOptions& options, const tools::Program
           .keep_intermediates = options.keep_intermediates,
           .quiet = options.quiet,
           .arguments = options.handed_over,
-          .command_line = support::join_words(words)};
+          .command_line = words};
 }
 
 int run(const support::Words& words) {

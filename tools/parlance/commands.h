@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/values/kinds.h"
+#include "runtime/values/error.h"
 
 namespace parlance::cli {
 
@@ -18,6 +18,16 @@ class UsageError : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
+
+/// For reading the value of an option: what `read` throws is a wrong command line.
+template <typename Read>
+auto as_usage_error(Read read) {
+  try {
+    return read();
+  } catch (const Error& error) {
+    throw UsageError(error.what());
+  }
+}
 
 struct ProgramOptions {
   std::string program;
@@ -42,10 +52,21 @@ struct RunOptions : CompiledOptions {
 struct BuildOptions : CompiledOptions {
   std::optional<std::string> output;
   std::string emit = "executable";
-  std::string command_line;
+  std::vector<std::string> command_line;
+};
+
+struct SimOptions : ProgramOptions {
+  std::string tasks = "2";
+  std::string model;
+  Int seed = 1;
+  bool per_task = false;
+  std::optional<std::string> log_folder;
+  bool json = false;
+  std::vector<std::string> command_line;
 };
 
 struct CheckOptions : ProgramOptions {
+  std::string task_counts = "2-8";
   bool json = false;
 };
 
@@ -55,7 +76,8 @@ struct ExamplesOptions {
 
 int run(const RunOptions& options);
 int build(const BuildOptions& options);
-int check(const CheckOptions& options);
+int check_command(const CheckOptions& options);
+int sim(const SimOptions& options);
 int examples(const ExamplesOptions& options);
 
 }  // namespace parlance::cli

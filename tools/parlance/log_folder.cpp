@@ -8,6 +8,7 @@
 #include <cstring>
 
 #include "runtime/values/error.h"
+#include "runtime/values/standard_options.h"
 #include "support/files.h"
 
 namespace parlance::cli {
@@ -80,11 +81,7 @@ void LogFolder::set_earlier_logs_aside() const {
 }
 
 std::string LogFolder::file_template() const {
-  std::string text;
-  for (const char c : (fs::absolute(path_) / program_name_).string()) {
-    text.append(c == '%' ? 2 : 1, c);
-  }
-  return text + "-%p.log";
+  return values::as_template_text(fs::absolute(path_) / program_name_) + "-%p.log";
 }
 
 std::vector<results::Log> LogFolder::read() const {

@@ -56,6 +56,27 @@ CLI::App* add_build(CLI::App& app, BuildOptions& options) {
   return command;
 }
 
+CLI::App* add_check(CLI::App& app, CheckOptions& options) {
+  CLI::App* command = add_command(app, "check", "Find a program's mistakes, hangs and leftovers", options);
+  command->add_option("-n,--tasks", options.task_counts, "The task counts to try, such as 2-16,64")
+      ->capture_default_str();
+  command->add_flag("--json", options.json, "Print one JSON document");
+  command->footer("Words after -- are the program's own options, and --seed.");
+  return command;
+}
+
+CLI::App* add_sim(CLI::App& app, SimOptions& options) {
+  CLI::App* command = add_command(app, "sim", "Simulate a program on any number of tasks", options);
+  command->add_option("-n,--tasks", options.tasks, "How many tasks")->capture_default_str();
+  command->add_option("--model", options.model, "How time passes")->check(CLI::IsMember({"logical"}))->required();
+  command->add_option("--seed", options.seed, "For the program's random numbers; 0 draws one")->capture_default_str();
+  command->add_flag("--per-task", options.per_task, "Give each task's finishing time");
+  command->add_option("--log-dir", options.log_folder, "Write logs, in this folder");
+  command->add_flag("--json", options.json, "Print one JSON document");
+  command->footer("Words after -- are the program's own options and the interpreter's; -- --help lists them.");
+  return command;
+}
+
 int dispatch(const support::Words& words) {
   CLI::App app("Parlance: network tests written as pseudocode for all tasks at once.", "parlance");
   app.set_version_flag("-V,--version", std::string("Parlance ") + kVersion);
@@ -63,11 +84,12 @@ int dispatch(const support::Words& words) {
 
   RunOptions run_options;
   const CLI::App* run_command = add_run(app, run_options);
-  BuildOptions build_options{.command_line = support::join_words(words)};
+  BuildOptions build_options{.command_line = words};
   const CLI::App* build_command = add_build(app, build_options);
   CheckOptions check_options;
-  CLI::App* check_command = add_command(app, "check", "Find a program's mistakes", check_options);
-  check_command->add_flag("--json", check_options.json, "Print one JSON document");
+  const CLI::App* checking = add_check(app, check_options);
+  SimOptions sim_options{.command_line = words};
+  const CLI::App* sim_command = add_sim(app, sim_options);
   ExamplesOptions examples_options;
   CLI::App* examples_command = app.add_subcommand("examples", "List the examples, or print one");
   examples_command->add_option("NAME", examples_options.name, "The example to print");
@@ -86,12 +108,15 @@ int dispatch(const support::Words& words) {
     return kSuccess;
   }
 
-  run_options.arguments = check_options.arguments = arguments;
+  run_options.arguments = check_options.arguments = sim_options.arguments = arguments;
   if (run_command->parsed()) {
     return run(run_options);
   }
-  if (check_command->parsed()) {
-    return check(check_options);
+  if (checking->parsed()) {
+    return check_command(check_options);
+  }
+  if (sim_command->parsed()) {
+    return sim(sim_options);
   }
   if (!arguments.empty()) {
     throw UsageError("a program's own options, after --, are given when it runs");

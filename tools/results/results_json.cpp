@@ -97,15 +97,22 @@ std::string valid_utf8(std::string_view bytes) {
   return text;
 }
 
+nlohmann::ordered_json tables_json(std::span<const Log> logs) {
+  Json tables = Json::array();
+  for (const Log& log : logs) {
+    for (const Table& table : log.tables) {
+      tables.push_back(table_object(table, log.processor));
+    }
+  }
+  return tables;
+}
+
 nlohmann::ordered_json results_document(std::span<const Log> logs, std::span<const std::string> outputs,
                                         std::string_view source) {
-  Json document = {{"schema", "parlance.results/1"}, {"tables", Json::array()},       {"outputs", strings(outputs)},
+  Json document = {{"schema", "parlance.results/1"}, {"tables", tables_json(logs)},   {"outputs", strings(outputs)},
                    {"system", Json::object()},       {"environment", Json::object()}, {"logs", Json::array()},
                    {"source", valid_utf8(source)}};
   for (const Log& log : logs) {
-    for (const Table& table : log.tables) {
-      document["tables"].push_back(table_object(table, log.processor));
-    }
     document["logs"].push_back(log_object(log));
   }
   if (!logs.empty()) {

@@ -14,6 +14,9 @@ namespace parlance::results {
 [[nodiscard]] nlohmann::ordered_json results_document(std::span<const Log> logs, std::span<const std::string> outputs,
                                                       std::string_view source);
 
+/// Its `tables`.
+[[nodiscard]] nlohmann::ordered_json tables_json(std::span<const Log> logs);
+
 /// Puts U+FFFD for each byte that is not part of a UTF-8 character. Every string added to a document needs this.
 [[nodiscard]] std::string valid_utf8(std::string_view bytes);
 

@@ -1,0 +1,38 @@
+#include "backends/interpret/budget.h"
+
+#include <fmt/core.h>
+#include <sys/resource.h>
+
+#include "runtime/log/available_memory.h"
+#include "runtime/values/error.h"
+
+namespace parlance::interpret {
+namespace {
+
+std::string show(double bytes) {
+  return bytes < 0x1p30 ? fmt::format("{:.0f} MiB", bytes / 0x1p20) : fmt::format("{:.1f} GiB", bytes / 0x1p30);
+}
+
+}  // namespace
+
+Budget::Budget(Int tasks) : tasks_(tasks) {
+  Int available = log::available_memory();
+  if (rlimit limit{}; ::getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur < static_cast<rlim_t>(available)) {
+    available = static_cast<Int>(limit.rlim_cur);
+  }
+  spare_ = static_cast<double>(available - tasks * kBytesForEachTask);
+  if (spare_ < 0) {
+    throw Error(
+        fmt::format("not enough memory: {} tasks need at least {}, and {} is available, which allows at most {} tasks",
+                    tasks, show(static_cast<double>(tasks * kBytesForEachTask)), show(static_cast<double>(available)),
+                    available / kBytesForEachTask));
+  }
+}
+
+void Budget::refuse(double bytes, const char* purpose) const {
+  throw Error(
+      fmt::format("not enough memory: with {} tasks, {} would take at least {}, and {} is available; use fewer tasks",
+                  tasks_, purpose, show(bytes), show(spare_)));
+}
+
+}  // namespace parlance::interpret

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+
+#include "runtime/values/kinds.h"
+
+namespace parlance::interpret {
+
+/// Refuses a simulation before the kernel would kill it.
+class Budget {
+ public:
+  /// What every task takes, whatever the program.
+  static constexpr Int kBytesForEachTask = 192;
+
+  /// Throws Error if even the tasks do not fit.
+  explicit Budget(Int tasks);
+
+  /// Throws Error, saying what was asked and what is possible, unless `bytes` fit beside the tasks.
+  void require(double bytes, const char* purpose) const {
+    if (bytes > spare_) [[unlikely]] {
+      refuse(bytes, purpose);
+    }
+  }
+
+ private:
+  [[noreturn]] void refuse(double bytes, const char* purpose) const;
+
+  Int tasks_;
+  double spare_;
+};
+
+}  // namespace parlance::interpret

@@ -1,0 +1,229 @@
+#include "backends/interpret/command/logbook.h"
+
+#include <fmt/core.h>
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "backends/interpret/budget.h"
+#include "backends/interpret/evaluate/selector.h"
+#include "runtime/log/clock.h"
+#include "runtime/log/settings.h"
+#include "runtime/plan/collective_shapes.h"
+#include "runtime/values/standard_options.h"
+#include "runtime/values/text.h"
+#include "runtime/values/version.h"
+
+namespace parlance::interpret {
+namespace {
+
+/// Each processor that logs keeps its file open.
+void make_room_for_files(Int count) {
+  constexpr Int kForOtherUses = 32;
+  rlimit limit{};
+  ::getrlimit(RLIMIT_NOFILE, &limit);
+  const auto wanted = static_cast<rlim_t>(count + kForOtherUses);
+  if (wanted > limit.rlim_max) {
+    throw Error(fmt::format("{} tasks log values, but only {} files can be open at once; set NCPTL_LOG_ONLY to fewer",
+                            count, limit.rlim_max));
+  }
+  limit.rlim_cur = std::max(limit.rlim_cur, wanted);
+  ::setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+}  // namespace
+
+Logbook::Logbook(const ir::Compilation& compilation, const Options& options, Wishes wishes, Session& session)
+    : compilation_(compilation), options_(options), wishes_(std::move(wishes)), session_(session) {
+  log::check_settings(wishes_.file_template);
+}
+
+void Logbook::describe_run(values::DataFiles& files) {
+  run_ = {.version = kVersion,
+          .backend = "interpret (Parlance interpreter)",
+          .command_line = wishes_.command_line,
+          .task_count = options_.setup.tasks,
+          .execution_id = log::new_execution_id(),
+          .standard_options = options_.standard_entries,
+          .program_options = options_.parameter_entries,
+          .untrapped_signals = options_.untrapped_signals,
+          .comments = options_.comments,
+          .backend_entries = {{"Simulated", "yes; times are logical ticks, not microseconds"}},
+          .source_name = compilation_.file.name(),
+          .source = compilation_.file.text()};
+  run_.untrapped_signals.push_back(SIGALRM);
+  run_.standard_options.push_back({values::log_file_option("").help, wishes_.file_template});
+  log::add_data_files(run_, compilation_.program->static_files, files);
+  facts_ = log::gather_system_facts();
+}
+
+void Logbook::choose_files(const plan::TaskSet& loggers) {
+  const Int tasks = options_.setup.tasks;
+  const log::Settings settings = log::read_settings();
+  if (wishes_.file_template.empty() || wishes_.file_template == "$") {
+    return;
+  }
+  if (settings.log_only) {
+    plan::TaskSetUnion chosen;
+    for (const auto& [low, high] : *settings.log_only) {
+      plan::TaskSet range;
+      range.append({low, std::min(high, tasks - 1) + 1});
+      chosen.add(range);
+    }
+    with_files_ = chosen.result();
+  } else if (tasks <= kMostFiles) {
+    with_files_ = plan::TaskSet::all(tasks);
+  } else if (loggers.size() <= kMostFiles) {
+    with_files_ = plan::TaskSet::only(0, tasks);
+    with_files_.unite(loggers);
+    warn(fmt::format(
+        "with more than {} tasks, only task 0 and those that log a value get a log; NCPTL_LOG_ONLY chooses others",
+        kMostFiles));
+  } else {
+    throw Error(
+        fmt::format("{} tasks would each write a log file, and at most {} are written unasked; choose some with "
+                    "NCPTL_LOG_ONLY=0-3, all with NCPTL_LOG_ONLY=0-{}, or none with --logfile=''",
+                    loggers.size(), kMostFiles, tasks - 1));
+  }
+  if (wishes_.file_template == "-") {
+    spool_.emplace();
+  }
+}
+
+log::ProcessorLog Logbook::open(Int processor) const {
+  return {run_, *facts_, spool_ ? values::as_template_text(spool_->path()) + "/%p" : wishes_.file_template, processor};
+}
+
+Logbook::Page& Logbook::page_of(Int processor) {
+  pages_.resize(static_cast<std::size_t>(options_.setup.tasks));
+  std::unique_ptr<Page>& page = pages_[static_cast<std::size_t>(processor)];
+  return *(page ? page : page = std::make_unique<Page>());
+}
+
+void Logbook::begin(const plan::TaskSet& loggers, values::DataFiles& files) {
+  if (!compilation_.program->writes_logs) {
+    return;
+  }
+  loggers_ = loggers.size();
+  choose_files(loggers);
+  describe_run(files);
+  // The rest have nothing to write until the end. The first is opened in any case, to find an unwritable folder now.
+  plan::TaskSet opened = common_to(with_files_, loggers);
+  opened.unite(with_files_.empty() ? with_files_ : plan::TaskSet::only(with_files_.lowest(), options_.setup.tasks));
+  make_room_for_files(opened.size());
+  for (const Int processor : opened) {
+    page_of(processor).file = open(processor);
+    pass_on(page_of(processor).file->take_new_warnings());
+  }
+
+  constexpr double kBytesForColumn = 3072;
+  std::uint32_t columns = 0;
+  for (const ir::Sentence& sentence : compilation_.program->sentences) {
+    columns = std::max(columns, sentence.column_count);
+  }
+  Int left = std::min(wishes_.tables_kept, loggers_);
+  Budget(options_.setup.tasks).require(static_cast<double>(left) * columns * kBytesForColumn, "the tables");
+  for (auto processor = loggers.begin(); left-- > 0; ++processor) {
+    page_of(*processor).table.emplace();
+  }
+}
+
+void Logbook::output(std::string_view line) {
+  if (!wishes_.keeps_outputs) {
+    session_.print_line(line);
+    return;
+  }
+  for (std::size_t end = line.find('\n'); end != std::string_view::npos; end = line.find('\n')) {
+    outputs_.emplace_back(line.substr(0, end));
+    line.remove_prefix(end + 1);
+  }
+  outputs_.emplace_back(line);
+}
+
+void Logbook::log(Int processor, const log::ColumnSpec& column, double value) {
+  constexpr int kValuesBetweenLooksAtTheClock = 4096;
+  Page& page = *pages_[static_cast<std::size_t>(processor)];
+  if (page.table) {
+    page.table->add(column, value);
+  }
+  if (page.file) {
+    page.file->add(column, value);
+    if (++page.until_checkpoint % kValuesBetweenLooksAtTheClock == 0) {
+      page.until_checkpoint = 0;
+      page.file->checkpoint_if_due(log::now_nanoseconds());
+    }
+  }
+}
+
+void Logbook::compute_aggregates(Int processor) {
+  Page& page = page_of(processor);
+  if (page.file) {
+    page.file->compute_aggregates();
+    pass_on(page.file->take_new_warnings());
+  }
+  if (page.table) {
+    if (const std::optional<log::ColumnError> error = page.table->compute_aggregates()) {
+      throw log::ColumnError(*error);
+    }
+    pass_on(page.table->take_warnings());
+  }
+}
+
+void Logbook::keep_table(Int processor, log::Table& table) {
+  if (Table columns = table.preview(); !columns.empty()) {
+    tables_[processor].push_back(std::move(columns));
+  }
+  table.clear();
+}
+
+void Logbook::end_table(Int processor) {
+  compute_aggregates(processor);
+  Page& page = page_of(processor);
+  if (page.file) {
+    page.file->end_table();
+  }
+  if (page.table) {
+    keep_table(processor, *page.table);
+  }
+}
+
+std::string Logbook::value_of(Int processor, std::string_view key) {
+  if (key == "Rank (0<=P<tasks)") {
+    return std::to_string(processor);
+  }
+  return std::string((sample_ ? *sample_ : sample_.emplace(run_, *facts_, "", 0)).value_of(key));
+}
+
+void Logbook::warn(const std::string& text) {
+  if (warnings_.insert(text).second) {
+    session_.warn(text);
+  }
+}
+
+void Logbook::pass_on(const std::vector<std::string>& warnings) {
+  for (const std::string& text : warnings) {
+    warn(text);
+  }
+}
+
+void Logbook::finish(const Outcome& outcome) {
+  for (std::size_t processor = 0; processor < pages_.size(); ++processor) {
+    if (pages_[processor] && pages_[processor]->table) {
+      keep_table(static_cast<Int>(processor), *pages_[processor]->table);
+    }
+  }
+  if (outcome.progress.planning) {
+    with_files_ = {};
+  }
+  for (const Int processor : with_files_) {
+    std::optional<log::ProcessorLog> file = keeps_log_of(processor) ? std::move(page_of(processor).file) : std::nullopt;
+    (file ? *file : file.emplace(open(processor))).finish(Session::abort_message(outcome));
+    pass_on(file->take_new_warnings());
+    if (spool_) {
+      support::write_standard_output(values::read_file(file->path(), std::numeric_limits<std::size_t>::max()));
+    }
+  }
+}
+
+}  // namespace parlance::interpret

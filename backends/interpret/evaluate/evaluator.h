@@ -1,0 +1,160 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <unordered_map>
+#include <vector>
+
+#include "backends/interpret/evaluate/ledger.h"
+#include "backends/interpret/evaluate/plan_writer.h"
+#include "backends/interpret/evaluate/selector.h"
+#include "backends/interpret/interpreter.h"
+#include "compiler/ir/walk.h"
+#include "runtime/plan/collective_shapes.h"
+
+namespace parlance::interpret {
+
+/// Makes every processor's plan, a statement at a time, once through the program.
+class Evaluator {
+ public:
+  Evaluator(const ir::Program& program, const Setup& setup, values::DataFiles& files, PlanWriter& writer,
+            Selector::Pulse pulse);
+
+  /// Throws Error for a planning error, which belongs to `site()`.
+  void plan();
+
+  [[nodiscard]] SiteId site() const { return site_; }
+  [[nodiscard]] bool reassigns() const { return reassigns_; }
+  [[nodiscard]] const std::vector<Selection>& selections() const { return selections_; }
+  [[nodiscard]] plan::TaskSet loggers() const;
+
+ private:
+  /// All that one iteration can hand on to the planning of the next.
+  struct Carried {
+    std::uint64_t private_draws;
+    std::uint64_t shared_draws;
+    std::uint64_t ledger;
+    plan::Mapping mapping;
+
+    bool operator==(const Carried&) const = default;
+  };
+
+  /// What is worked out once for each statement.
+  struct Traits {
+    ir::Uses uses;
+    bool varies_by_task = false;  ///< its operands mention one of its task variables
+  };
+
+  /// One side of a SEND or RECEIVE, for the pair last seen.
+  struct Side {
+    bool sends = false;
+    std::optional<Operation> shared;
+    std::uint32_t operation = 0;
+    Int count = 0;
+  };
+
+  struct Sides {
+    Side send{.sends = true};
+    Side receive;
+    bool are_paired = false;  ///< each message has its receive right here
+  };
+
+  struct Posting {
+    std::int32_t processor;
+    Entry entry;
+    Int count;
+  };
+
+  // evaluator.cpp
+  void plan(const ir::Block& block);
+  const Traits& traits();
+  void note_selection(bool somebody);
+  plan::TaskSet select(const ir::Tasks& tasks);
+  [[nodiscard]] bool is_active(Int task) const { return active_.size() == setup_.tasks || active_.contains(task); }
+  [[nodiscard]] Int processor_of(Int task) const { return scope_.mapping.processor_of(task); }
+  void draw_as(Int task);
+  void add_for(const plan::TaskSet& tasks, Operation operation, std::size_t extra_bytes = 0);
+  void require_all_tasks(const char* what) const;
+
+  // evaluator_control.cpp
+  void plan(const ir::Assert& assertion);
+  void plan(const ir::If& branch);
+  void plan(const ir::Let& let);
+  void plan(const ir::ForEach& loop);
+  void plan(const ir::Repeat& loop);
+  void plan(const ir::TimedLoop& loop);
+  void plan_for(const plan::TaskSet& tasks, const std::function<void()>& planning);
+  void plan_apart(const std::function<void()>& planning);
+  void repeat(const ir::Block& body, Int count);
+  void repeat(const ir::Block& body, const plan::Repetitions& repetitions);
+  [[nodiscard]] Carried carried() const;
+
+  // evaluator_communication.cpp
+  void plan(const ir::Transfer& transfer);
+  void plan(const ir::Multicast& multicast);
+  void plan(const ir::Reduce& reduce);
+  void plan(const ir::Synchronize& synchronize);
+  void plan(const ir::Await& await);
+  void prepare(Side& side, const plan::Message& message);
+  void prepare(const ir::Transfer& transfer, Sides& sides, bool sends, bool receives);
+  void post(const Posting& posting) {
+    writer_.add(posting.processor, posting.entry.operation, posting.entry.peer);
+    if (posting.count > 1) {
+      writer_.repeat_last(posting.processor, posting.count);
+    }
+  }
+  void enter_in_ledger(const Side& side, Int sender, Int receiver, bool is_paired);
+  plan::Message message_of(const ir::Message& message);
+  plan::Place place_of(const ir::Place& place);
+  std::int32_t code_of(const plan::Tag& tag);
+  [[nodiscard]] Int shortened(Int count) const;
+  void multicast_from(const plan::MulticastSender& sender);
+  void meet(EventKind event, Meeting meeting, Int size, Int count, const std::function<int(Int task)>& role_of);
+  void synchronize(const plan::TaskSet& tasks);
+
+  // evaluator_local.cpp
+  void plan(const ir::Output& output);
+  void plan(const ir::Log& log);
+  void plan(const ir::Execute& execute);
+  void plan(const ir::ComputeAggregates& compute);
+  void plan(const ir::ChangeCounters& change);
+  void plan(const ir::Delay& delay);
+  void plan(const ir::TouchRegion& touch);
+  void plan(const ir::TouchBuffers& touch);
+  void plan(const ir::Assign& assign);
+  void perform(EventKind event, const plan::TaskSet& tasks);
+  void plan_local(const ir::Tasks& tasks, std::optional<EventKind> event, const std::function<Int()>& amount);
+  void end_table();
+
+  const ir::Program& program_;
+  const Setup& setup_;
+  PlanWriter& writer_;
+  Selector::Pulse pulse_;
+  Scope scope_;
+  Selector selector_;
+  Ledger ledger_;
+  const ir::Statement* statement_ = nullptr;
+  SiteId site_ = 0;
+  std::vector<std::optional<Traits>> traits_;  ///< by site
+  std::vector<bool> is_used_;                  ///< by variable
+  std::vector<Selection> selections_;
+
+  /// The tasks whose share is being planned: fewer than all under MY TASK, or in a loop that drew its count.
+  plan::TaskSet active_;
+  int apart_ = 0;  ///< loops around this point that are planned separately for tasks that drew differently
+  std::map<std::tuple<SiteId, Int, plan::TaskSet>, std::shared_ptr<Meeting>> meetings_apart_;
+  bool in_timed_loop_ = false;
+  bool reassigns_ = false;
+  plan::Mapping recorded_mapping_;
+
+  values::RandomStream shared_random_;
+  std::vector<values::RandomStream> private_random_;
+  std::uint64_t private_draws_ = 0;  ///< statements that may have drawn
+  std::unordered_map<std::string, std::int32_t> tag_codes_;
+  std::vector<Posting> sends_;
+  std::vector<bool> has_logged_;
+  std::vector<bool> has_open_table_;
+  std::vector<std::int32_t> open_tables_;
+};
+
+}  // namespace parlance::interpret

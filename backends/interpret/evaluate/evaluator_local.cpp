@@ -1,0 +1,158 @@
+#include <array>
+
+#include "backends/interpret/evaluate/evaluator.h"
+
+namespace parlance::interpret {
+
+void Evaluator::perform(EventKind event, const plan::TaskSet& tasks) {
+  Operation operation{.verb = Verb::kLocal, .event = event};
+  std::size_t bytes = 0;
+  // Embedded code is not run, and without a scribe nobody wants the values.
+  if (setup_.scribe != nullptr && event != EventKind::kBackend && !tasks.empty()) {
+    const ir::Uses& uses = traits().uses;
+    Action action{.statement = statement_, .mapping = scope_.mapping, .draws = uses.draws};
+    for (const ir::VariableId id : uses.variables) {
+      action.captured.emplace_back(id, scope_.variables[id]);
+    }
+    bytes = sizeof(Action) + action.captured.size() * sizeof(action.captured[0]);
+    if (!scope_.mapping.shares_storage_with(recorded_mapping_)) {
+      recorded_mapping_ = scope_.mapping;
+      bytes += static_cast<std::size_t>(setup_.tasks) * sizeof(Int);
+    }
+    operation.verb = Verb::kPerform;
+    operation.action = std::make_shared<const Action>(std::move(action));
+  }
+  add_for(tasks, std::move(operation), bytes);
+}
+
+void Evaluator::plan(const ir::Output& output) {
+  const plan::TaskSet tasks = select(output.tasks);
+  if (!writer_.in_warmup()) {
+    perform(EventKind::kOutput, tasks);
+  }
+}
+
+void Evaluator::plan(const ir::Log& log) {
+  const plan::TaskSet tasks = select(log.tasks);
+  if (writer_.in_warmup()) {
+    return;
+  }
+  perform(EventKind::kLog, tasks);
+  for (const Int task : setup_.scribe != nullptr ? tasks : plan::TaskSet()) {
+    const auto processor = static_cast<std::size_t>(processor_of(task));
+    if (!has_open_table_[processor]) {
+      has_open_table_[processor] = has_logged_[processor] = true;
+      open_tables_.push_back(static_cast<std::int32_t>(processor));
+    }
+  }
+}
+
+void Evaluator::end_table() {
+  if (open_tables_.empty()) {
+    return;
+  }
+  writer_.step();
+  const std::uint32_t operation = writer_.share({.verb = Verb::kEndTable, .site = site_});
+  for (const std::int32_t processor : open_tables_) {
+    has_open_table_[static_cast<std::size_t>(processor)] = false;
+    writer_.add(processor, operation);
+  }
+  open_tables_.clear();
+}
+
+void Evaluator::plan(const ir::Execute& execute) { perform(EventKind::kBackend, select(execute.tasks)); }
+
+void Evaluator::plan(const ir::ComputeAggregates& compute) {
+  const plan::TaskSet tasks = select(compute.tasks);
+  if (!writer_.in_warmup()) {
+    add_for(tasks, {.verb = Verb::kLocal, .event = EventKind::kAggregate});
+  }
+}
+
+void Evaluator::plan(const ir::ChangeCounters& change) {
+  constexpr std::array kEvents{EventKind::kReset, EventKind::kStore, EventKind::kRestore};
+  const EventKind event = kEvents[static_cast<std::size_t>(change.change)];
+  const plan::TaskSet tasks = select(change.tasks);
+  add_for(tasks, {.verb = Verb::kLocal, .event = event});
+  for (const Int task : ledger_.active() && event != EventKind::kReset ? tasks : plan::TaskSet()) {
+    ledger_.store(processor_of(task), event == EventKind::kStore ? 1 : -1);
+  }
+}
+
+void Evaluator::plan_local(const ir::Tasks& tasks, std::optional<EventKind> event, const std::function<Int()>& amount) {
+  const bool draws = traits().uses.draws;
+  const bool varies = draws || traits().varies_by_task;
+  std::optional<Int> shared_amount;
+  std::uint32_t operation = 0;
+  for (const Int task : select(tasks)) {
+    if (varies || !shared_amount) {
+      scope_.bind(tasks.variable, task);
+      if (draws) {
+        draw_as(task);
+      }
+      if (const Int own = amount(); own != shared_amount && event) {
+        operation = writer_.share({.verb = Verb::kLocal, .event = *event, .site = site_, .amount = own});
+        shared_amount = own;
+      }
+    }
+    if (event) {
+      writer_.add(processor_of(task), operation);
+    }
+  }
+}
+
+void Evaluator::plan(const ir::Delay& delay) {
+  plan_local(delay.tasks, delay.sleeps ? EventKind::kSleep : EventKind::kCompute, [&] {
+    const plan::Duration duration{scope_.integer(delay.duration.amount), delay.duration.unit_nanoseconds};
+    if (delay.sleeps) {
+      plan::check_sleep(duration);
+    }
+    return plan::nanoseconds(duration);
+  });
+}
+
+void Evaluator::plan(const ir::TouchRegion& touch) {
+  plan_local(touch.tasks, EventKind::kTouch, [&] {
+    const plan::Touch request{
+        scope_.integer(touch.region_bytes),   scope_.integer(touch.item_bytes), touch.items.has_value(),
+        scope_.integer(touch.items, 0),       scope_.integer(touch.times),      !touch.stride_bytes,
+        scope_.integer(touch.stride_bytes, 0)};
+    plan::check(request);
+    return plan::accesses(request);
+  });
+}
+
+// It is no event, but its number may fail or draw.
+void Evaluator::plan(const ir::TouchBuffers& touch) {
+  plan_local(touch.tasks, std::nullopt, [&] { return scope_.integer(touch.number, 0); });
+}
+
+void Evaluator::plan(const ir::Assign& assign) {
+  const auto* such = std::get_if<ir::TasksSuchThat>(&assign.tasks.set);
+  const plan::TaskSet candidates = such != nullptr ? plan::TaskSet::all(setup_.tasks) : selector_.members(assign.tasks);
+  // Only a listener tells one assignment's event from another's.
+  const std::uint32_t plain = writer_.share({.verb = Verb::kLocal, .event = EventKind::kAssignment, .site = site_});
+  scope_.random = &shared_random_;
+  note_selection(false);
+  for (const Int task : candidates) {
+    pulse_(1);
+    scope_.bind(assign.tasks.variable, task);
+    if (such != nullptr && !scope_.holds(such->condition)) {
+      continue;
+    }
+    note_selection(true);
+    const Int processor =
+        assign.processor ? scope_.integer(*assign.processor) : shared_random_.uniform(0, setup_.tasks);
+    require_all_tasks("a processor assignment");
+    const Operation swap{.verb = Verb::kLocal,
+                         .event = EventKind::kAssignment,
+                         .site = site_,
+                         .tag = static_cast<std::int32_t>(processor_of(task)),
+                         .amount = scope_.mapping.task_of(processor)};
+    scope_.mapping.assign(task, processor);
+    reassigns_ = reassigns_ || !scope_.mapping.is_identity();
+    writer_.add(processor, setup_.listener != nullptr ? writer_.share(swap) : plain, task);
+  }
+}
+
+}  // namespace parlance::interpret

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <array>
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "runtime/values/kinds.h"
+
+namespace parlance::interpret {
+
+/// Follows, while planning, what statements leave behind them: operations pending, messages unmatched, counters stored.
+/// Only timed loops and the shortening of loops need to know, so it does nothing unless it is active.
+class Ledger {
+ public:
+  Ledger(Int num_tasks, bool active);
+
+  [[nodiscard]] bool active() const { return !pending_.empty(); }
+
+  void post(Int processor, bool sends, Int count);
+  void await(Int processor);
+  void store(Int processor, Int count);
+
+  /// Sends count up and receives down. A SEND that makes its own receives need not be entered.
+  void move(Int sender, Int receiver, Int tag, Int count);
+
+  /// Changes whenever anything in the ledger does, barring a coincidence of 64-bit hashes.
+  [[nodiscard]] std::uint64_t digest() const { return digest_; }
+
+  [[nodiscard]] Int unmatched() const { return unmatched_; }
+  [[nodiscard]] Int pending() const { return pending_total_; }
+
+  /// For each processor, its pending receives and sends.
+  using Pending = std::vector<std::array<Int, 2>>;
+  [[nodiscard]] const Pending& pending_by_processor() const { return pending_; }
+
+ private:
+  void note(std::array<Int, 4> account, Int count);
+
+  Pending pending_;
+  std::map<std::array<Int, 3>, Int> balances_;
+  Int pending_total_ = 0;
+  Int unmatched_ = 0;
+  std::uint64_t digest_ = 0;
+};
+
+}  // namespace parlance::interpret

@@ -1,0 +1,155 @@
+#include "backends/interpret/evaluate/plan_writer.h"
+
+#include <numeric>
+#include <utility>
+
+#include "runtime/values/error.h"
+
+namespace parlance::interpret {
+namespace {
+
+/// While a piece is sorted, it is held twice, and the array that collects it may be half empty.
+constexpr std::size_t kBytesForEntry = 32;
+
+}  // namespace
+
+// A piece has room for the loop body of a stencil on every task, so that it is planned once.
+PlanWriter::PlanWriter(Int num_tasks, const Budget& budget, Consumer consumer)
+    : num_tasks_(static_cast<std::size_t>(num_tasks)),
+      budget_(budget),
+      consumer_(std::move(consumer)),
+      capacity_((std::size_t{1} << 16) + 32 * num_tasks_) {}
+
+std::uint32_t PlanWriter::share(Operation operation, std::size_t extra_bytes) {
+  weight_ += 1 + (sizeof(Operation) + extra_bytes) / kBytesForEntry;
+  if (!keeps_) {
+    return 0;
+  }
+  operations_.push_back(std::move(operation));
+  return static_cast<std::uint32_t>(operations_.size() - 1);
+}
+
+std::uint32_t PlanWriter::repeat_operation(Int count) {
+  if (keeps_ && (!last_repeat_ || operations_[*last_repeat_].amount != count)) {
+    last_repeat_ = share({.verb = Verb::kRepeat, .amount = count});
+  }
+  return last_repeat_.value_or(0);
+}
+
+void PlanWriter::repeat_last(Int processor, Int count) {
+  if (count > 1) {
+    push(processor, {repeat_operation(count), 1});
+    push(processor, counter_of(count));
+    earlier_work_ += 2 * static_cast<double>(count) - 3;
+  }
+}
+
+void PlanWriter::repeat_since(const Position& start, Int count) {
+  if (count <= 1) {
+    return;
+  }
+  earlier_work_ += (work() - start.work) * static_cast<double>(count - 1);
+  if (!keeps_) {
+    return;
+  }
+  lengths_.resize(num_tasks_);
+  const std::size_t end = unsorted_.size();
+  for (std::size_t i = start.entries; i < end; ++i) {
+    ++lengths_[static_cast<std::size_t>(unsorted_[i].processor)];
+  }
+  for (std::size_t i = start.entries; keeps_ && i < end; ++i) {
+    const std::int32_t processor = unsorted_[i].processor;
+    if (const std::uint32_t length = std::exchange(lengths_[static_cast<std::size_t>(processor)], 0)) {
+      push(processor, {repeat_operation(count), static_cast<std::int32_t>(length)});
+      push(processor, counter_of(count));
+      earlier_work_ += static_cast<double>(count) - 2;
+    }
+  }
+}
+
+void PlanWriter::join_warmups(Int processor) {
+  warmup_depths_.resize(num_tasks_);
+  std::uint16_t& depth = warmup_depths_[static_cast<std::size_t>(processor)];
+  if (depth == warmups_.size()) {
+    return;
+  }
+  for (; depth < warmups_.size(); ++depth) {
+    warmups_[depth].push_back(static_cast<std::int32_t>(processor));
+  }
+  if (keeps_ && (!last_entrance_ || operations_[*last_entrance_].amount != depth)) {
+    last_entrance_ = share({.verb = Verb::kEnterWarmups, .amount = depth});
+  }
+  push(processor, {last_entrance_.value_or(0), 0});
+}
+
+void PlanWriter::end_warmup() {
+  const std::uint32_t leave = share({.verb = Verb::kLeaveWarmup});
+  for (const std::int32_t processor : warmups_.back()) {
+    --warmup_depths_[static_cast<std::size_t>(processor)];
+    push(processor, {leave, 0});
+  }
+  warmups_.pop_back();
+}
+
+void PlanWriter::expect(double entries) const {
+  budget_.require(entries * kBytesForEntry, "the plan of this statement");
+  if (entries + static_cast<double>(capacity_) >= 0x1p32) {
+    throw Error("one statement cannot have more than 2^31 operations; use fewer tasks");
+  }
+}
+
+void PlanWriter::check_stretch() {
+  expect(static_cast<double>(added_ - stretch_start_));
+  if (keeps_) {
+    budget_.require(static_cast<double>((added_ + weight_) * kBytesForEntry), "the plan");
+    // A survey need not hold a huge statement to find that it cannot be run.
+    if (!consumer_ && added_ + weight_ > 4 * capacity_ + (std::size_t{1} << 25)) {
+      drop();
+    }
+  }
+}
+
+void PlanWriter::drop() {
+  keeps_ = false;
+  operations_ = {};
+  unsorted_ = {};
+}
+
+void PlanWriter::overflow() {
+  if (consumer_) {
+    consumer_(sorted());
+  } else if (keeps_) {
+    drop();
+  }
+}
+
+Piece PlanWriter::sorted() {
+  Piece piece{.operations = std::move(operations_),
+              .entries = std::vector<Entry>(unsorted_.size()),
+              .starts = std::vector<std::uint32_t>(num_tasks_ + 2)};
+  // Counted two places up, so that filling moves each start to where it belongs.
+  for (const Unsorted& item : unsorted_) {
+    ++piece.starts[static_cast<std::size_t>(item.processor) + 2];
+  }
+  std::partial_sum(piece.starts.begin(), piece.starts.end(), piece.starts.begin());
+  for (const Unsorted& item : unsorted_) {
+    piece.entries[piece.starts[static_cast<std::size_t>(item.processor) + 1]++] = item.entry;
+  }
+  piece.starts.pop_back();
+
+  earlier_work_ = work();
+  operations_.clear();
+  unsorted_.clear();
+  added_ = weight_ = stretch_start_ = 0;
+  last_repeat_ = last_entrance_ = std::nullopt;
+  ++pieces_;
+  return piece;
+}
+
+std::optional<Piece> PlanWriter::finish() {
+  std::optional<Piece> piece = keeps_ ? std::optional(sorted()) : std::nullopt;
+  drop();
+  return piece;
+}
+
+}  // namespace parlance::interpret

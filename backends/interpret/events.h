@@ -1,0 +1,79 @@
+#pragma once
+
+// What a simulated run tells those who listen. All numbers of tasks here are processors.
+
+#include <string_view>
+
+#include "runtime/plan/task_set.h"
+#include "runtime/values/kinds.h"
+
+namespace parlance::interpret {
+
+/// In the timing model's unit.
+using Time = Int;
+
+/// In the alphabetical order of their names.
+enum class EventKind : std::uint8_t {
+  kAggregate,
+  kBackend,
+  kCompute,
+  kLog,
+  kMulticast,
+  kNewStatement,
+  kOutput,
+  kAssignment,
+  kReceive,
+  kReduce,
+  kReset,
+  kRestore,
+  kSend,
+  kSleep,
+  kStore,
+  kSynchronize,
+  kTouch,
+  kAwait,
+};
+
+inline constexpr std::size_t kEventKinds = static_cast<std::size_t>(EventKind::kAwait) + 1;
+
+/// coNCePTuaL's name: `MCAST`, `WAIT_ALL`.
+[[nodiscard]] std::string_view name_of(EventKind kind);
+
+struct Event {
+  EventKind kind{};
+  bool asynchronous = false;
+  bool completed = true;     ///< false for the event on which a processor is stuck for good
+  bool contributes = false;  ///< to a reduction
+  bool receives = false;     ///< a reduction's result
+  SiteId site = 0;
+  Int processor = 0;
+
+  /// The other end of a message; a multicast's root; the task that an assignment has just put on this processor.
+  Int peer = 0;
+
+  /// Bytes of a message, of a multicast or of a reduction; nanoseconds of a delay; accesses of a touch.
+  Int amount = 0;
+
+  /// Of a message: equal numbers mean equal tags.
+  Int tag = 0;
+
+  /// Of a barrier or a reduction. On a multicast's root: its targets, the root among them only if it names itself.
+  const plan::TaskSet* members = nullptr;
+
+  /// Of an assignment: the task that had this processor, and where it has gone.
+  Int evicted_task = 0;
+  Int evicted_to = 0;
+
+  Time posted = 0;
+  Time done = 0;
+};
+
+/// Each processor's events come in its own order; those of different processors in no order but that of cause and
+/// effect between blocking operations. An event's `members` last only for the call.
+class Listener {
+ public:
+  virtual ~Listener() = default;
+  virtual void on_event(const Event& event) = 0;
+};
+
+}  // namespace parlance::interpret

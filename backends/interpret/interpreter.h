@@ -1,0 +1,79 @@
+#pragma once
+
+// Runs all tasks of a program in one process, in simulated time. It moves no data and never really waits.
+
+#include <functional>
+#include <vector>
+
+#include "backends/interpret/scribe.h"
+#include "backends/interpret/timing_model.h"
+#include "compiler/ir/compile.h"
+
+namespace parlance::interpret {
+
+inline constexpr Int kMostTasks = Int{1} << 26;
+
+enum class Multicasts : std::uint8_t {
+  kBuffered,   ///< the root goes on at once
+  kHeld,       ///< each root and its targets finish together
+  kAsOneCall,  ///< all members of a statement finish together, as they may in MPI
+};
+
+struct Progress {
+  bool planning = true;
+  double fraction = 0;  ///< of the run's operations, once planning is over
+  SiteId site = 0;
+};
+
+/// For `Setup::on_progress` to throw.
+struct Interruption {
+  int signal = 0;
+};
+
+struct Setup {
+  Int tasks = 1;
+  Int seed = 1;
+  std::vector<Int> parameters;    ///< a value for each of the program's
+  bool kill_repetitions = false;  ///< does the body of each counted or timed loop once, without warm-up
+
+  /// Does only as many iterations of a loop as could reveal a fault. Times and totals then mean nothing.
+  bool shorten_loops = false;
+  Multicasts multicasts = Multicasts::kBuffered;
+  Listener* listener = nullptr;
+  Scribe* scribe = nullptr;  ///< without one, OUTPUTS and LOGS take their time but compute nothing
+  std::function<void(const Progress&)> on_progress;  ///< called every few milliseconds
+};
+
+enum class Ending : std::uint8_t {
+  kFinished,
+  kFaulted,          ///< a deadlock, a leftover or a mismatch
+  kAssertionFailed,  ///< nothing was run
+  kRefused,          ///< by another planning error, or for its size; nothing was run
+  kFailed,           ///< by a run error
+  kInterrupted,
+};
+
+/// What the run found out about a statement that names tasks.
+enum class Selection : std::uint8_t { kUnreached, kNobody, kSomebody };
+
+struct Outcome {
+  Ending ending = Ending::kFinished;
+  std::vector<source::Diagnostic> faults;  ///< errors; at least one unless it finished or was interrupted
+  int signal = 0;                          ///< that interrupted it
+  Progress progress;                       ///< how far it got
+  Int messages = 0;                        ///< sent by SEND, in warm-ups too
+  double bytes = 0;
+  std::vector<Time> finish_times;     ///< by processor: when its last event was done
+  std::vector<Selection> selections;  ///< by site
+};
+
+/// Throws Error, saying what is possible, for a count that is below 1 or above the limit.
+void check_task_limits(Int tasks);
+
+/// The same, and for one that is too large for this machine's memory.
+void check_task_count(Int tasks);
+
+/// Needs a compilation without errors. A fault of the program is an Outcome; other trouble throws Error.
+[[nodiscard]] Outcome interpret(const ir::Compilation& compilation, const Setup& setup, TimingModel& model);
+
+}  // namespace parlance::interpret

@@ -1,0 +1,303 @@
+#include "backends/interpret/schedule/faults.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "backends/interpret/schedule/folding.h"
+#include "backends/interpret/schedule/wait_graph.h"
+
+namespace parlance::interpret {
+namespace {
+
+using source::Diagnostic;
+
+constexpr std::size_t kMostOfOneKind = 5;
+constexpr std::size_t kMostNotes = 12;
+
+bool is_collective(const Wait& wait) { return wait.event != EventKind::kSend && wait.event != EventKind::kReceive; }
+
+/// What comes between the task and its peer.
+std::string predicate_of(const Wait& wait) {
+  const std::string bytes = count_of(wait.size, "byte");
+  switch (wait.event) {
+    case EventKind::kSend: return fmt::format("{} send of {} to", wait.in_await ? "awaits a" : "waits in a", bytes);
+    case EventKind::kReceive:
+      return fmt::format("{} receive of {} from", wait.in_await ? "awaits a" : "waits in a", bytes);
+    case EventKind::kSynchronize: return "waits in a synchronization for";
+    case EventKind::kReduce: return "waits in a reduction for";
+    default: return "waits in a multicast for";
+  }
+}
+
+const char* cure_for(std::span<const Wait> cycle) {
+  const auto all_are = [&](EventKind event) {
+    return std::ranges::count(cycle, event, &Wait::event) == std::ssize(cycle);
+  };
+  if (std::ranges::any_of(cycle, is_collective)) {
+    return "let all members reach the same collective statements in the same order, and take pending messages first";
+  }
+  if (all_are(EventKind::kSend)) {
+    return "post the receives first, asynchronously, or send asynchronously and await completion after receiving";
+  }
+  if (all_are(EventKind::kReceive) && !std::ranges::all_of(cycle, &Wait::in_await)) {
+    return "a task posts a statement's receives before its sends: send asynchronously, then await completion";
+  }
+  return "check that each send and its receive agree in peer and tag, and that neither waits for something after it";
+}
+
+class Finder {
+ public:
+  Finder(const Scheduler& scheduler, const ir::Compilation& compilation, const std::string& noun)
+      : scheduler_(scheduler), compilation_(compilation), noun_(noun) {}
+
+  std::vector<Diagnostic> find(bool plan_is_whole) {
+    const WaitGraph graph(scheduler_);
+    std::vector<bool> is_explained(scheduler_.tasks().size());
+    const auto explain = [&](std::span<const Wait> waits) {
+      for (const Wait& wait : waits) {
+        is_explained[static_cast<std::size_t>(wait.processor)] = true;
+      }
+    };
+    for (const std::vector<Wait>& cycle : graph.cycles(kMostOfOneKind)) {
+      add_deadlock(cycle);
+      explain(cycle);
+    }
+    if (plan_is_whole) {
+      const std::vector<Wait> abandoned = graph.abandoned();
+      add_abandoned(abandoned);
+      explain(abandoned);
+      std::vector<Wait> others = graph.all();
+      std::erase_if(others, [&](const Wait& wait) { return is_explained[static_cast<std::size_t>(wait.processor)]; });
+      for (const source::Label& note : notes_on(others, "also stuck: ")) {
+        faults_.front().labels.push_back(note);
+      }
+    }
+    add_mismatches();
+    if (plan_is_whole) {
+      add_never_awaited();
+      add_never_received();
+    }
+    return std::move(faults_);
+  }
+
+ private:
+  /// Situations that are the same but for the tasks in them: by site and words.
+  using Situations = std::map<std::pair<SiteId, std::string>, std::vector<Involvement>>;
+
+  [[nodiscard]] Diagnostic fault_at(SiteId site, const char* kind, std::string message, const char* cure) const {
+    return source::diagnostic_at(compilation_.file, compilation_.program->sites[site], source::Severity::kError, kind,
+                                 std::move(message), cure);
+  }
+
+  [[nodiscard]] source::Label note_at(SiteId site, std::string message) const {
+    return {fault_at(site, "", "", "").location, std::move(message)};
+  }
+
+  static void cut_short(std::vector<source::Label>& notes) {
+    if (notes.size() > kMostNotes) {
+      notes[kMostNotes - 1].message = fmt::format("and {} more like these", notes.size() - kMostNotes + 1);
+      notes.resize(kMostNotes);
+    }
+  }
+
+  [[nodiscard]] std::vector<source::Label> notes_on(std::span<const Wait> waits, const char* prefix) const {
+    // Sizes that differ from task to task would give each a note of its own.
+    std::map<std::tuple<SiteId, EventKind, bool>, std::vector<const Wait*>> alike;
+    for (const Wait& wait : waits) {
+      alike[{wait.site, wait.event, wait.in_await}].push_back(&wait);
+    }
+    std::vector<source::Label> notes;
+    for (const auto& entry : alike) {
+      const Wait& first = *entry.second[0];
+      std::vector<Involvement> involvements;
+      bool sizes_differ = false;
+      for (const Wait* wait : entry.second) {
+        involvements.push_back({wait->processor, wait->peer});
+        sizes_differ = sizes_differ || wait->size != first.size;
+      }
+      std::string predicate = predicate_of(first);
+      if (const std::size_t size_at = predicate.find(" of "); sizes_differ && size_at != std::string::npos) {
+        predicate.erase(size_at, predicate.rfind(' ') - size_at);
+      }
+      for (const Fold& one : fold(involvements, noun_)) {
+        notes.push_back(note_at(first.site, fmt::format("{}{} {} {}", prefix, one.tasks, predicate, one.peer)));
+      }
+    }
+    cut_short(notes);
+    return notes;
+  }
+
+  void add_deadlock(std::span<const Wait> cycle) {
+    constexpr std::size_t kLongestWholeCycle = 6;
+    std::string order;
+    for (std::size_t i = 0; i < cycle.size(); ++i) {
+      const bool is_shown = cycle.size() <= kLongestWholeCycle || i < 3 || i + 1 == cycle.size();
+      order += is_shown ? fmt::format("{} --> ", cycle[i].processor) : i == 3 ? "... --> " : "";
+    }
+    order += std::to_string(cycle[0].processor);
+    const bool is_mismatch = std::ranges::all_of(cycle, is_collective);
+    Diagnostic fault = fault_at(
+        cycle[0].site, is_mismatch ? "collective-mismatch" : "deadlock",
+        fmt::format("deadlock{}: {}: {}", is_mismatch ? " in mismatched collectives" : "",
+                    cycle.size() == 1 ? "a " + noun_ + " waits for itself"
+                                      : fmt::format("{} {}s wait for each other in a cycle", cycle.size(), noun_),
+                    order),
+        cure_for(cycle));
+    // A long cycle keeps its order too: only neighbours that do the same are folded.
+    for (std::size_t start = 0, end = 0; start < cycle.size(); start = end) {
+      const auto is_alike = [&](const Wait& wait) {
+        return wait.site == cycle[start].site && wait.event == cycle[start].event &&
+               (cycle.size() > kMostNotes * kMostNotes ||
+                wait.peer - wait.processor == cycle[start].peer - cycle[start].processor);
+      };
+      for (end = start + 1; cycle.size() > kLongestWholeCycle && end < cycle.size() && is_alike(cycle[end]);) {
+        ++end;
+      }
+      if (fault.labels.size() == kMostNotes) {
+        fault.labels.push_back(note_at(cycle[start].site, fmt::format("and {} more steps", cycle.size() - start)));
+        break;
+      }
+      std::ranges::move(notes_on(cycle.subspan(start, end - start), ""), std::back_inserter(fault.labels));
+    }
+    faults_.push_back(std::move(fault));
+  }
+
+  void add_abandoned(std::span<const Wait> waits) {
+    std::map<SiteId, std::vector<Wait>> by_site;
+    for (const Wait& wait : waits) {
+      by_site[wait.site].push_back(wait);
+    }
+    for (const auto& [site, here] : by_site) {
+      std::vector<source::Label> notes = notes_on(here, "");
+      for (source::Label& note : notes) {
+        note.message += ", which has finished";
+      }
+      add_folded(site, "abandoned-wait", "abandoned wait", std::move(notes),
+                 is_collective(here[0]) ? "let every member of the collective reach it"
+                                        : "give the other task its side of the message, with the same tag and count");
+    }
+  }
+
+  /// The first note becomes the message.
+  void add_folded(SiteId site, const char* kind, const char* title, std::vector<source::Label> notes,
+                  const char* cure) {
+    const auto earlier = static_cast<std::size_t>(std::ranges::count(faults_, kind, &Diagnostic::kind));
+    if (earlier >= kMostOfOneKind) {
+      std::vector<source::Label>& last = faults_.back().labels;
+      last.resize(last.size() - (++left_out_[kind] > 1 ? 1 : 0));
+      last.push_back(note_at(site, fmt::format("and the like at {}", count_of(left_out_[kind], "more statement"))));
+      return;
+    }
+    cut_short(notes);
+    Diagnostic& fault =
+        faults_.emplace_back(fault_at(site, kind, fmt::format("{}: {}", title, notes[0].message), cure));
+    fault.labels.assign(notes.begin() + 1, notes.end());
+  }
+
+  void add_mismatches() {
+    for (const auto& [sites, mismatch] : scheduler_.mismatches()) {
+      const std::string more = mismatch.count > 1 ? fmt::format(" ({} such messages)", mismatch.count) : "";
+      add_folded(sites.second, "size-mismatch", "message sizes differ",
+                 {note_at(sites.second, fmt::format("{0} {1} sends {2}, but {0} {3} receives {4}{5}", noun_,
+                                                    mismatch.sender, count_of(mismatch.sent, "byte"), mismatch.receiver,
+                                                    count_of(mismatch.expected, "byte"), more)),
+                  note_at(sites.first, "the message is sent here")},
+                 "give both sides the same size; messages with one tag meet their receives in order");
+    }
+  }
+
+  /// `words` has a place for the tasks, and may have one for the peer.
+  void add_situations(const Situations& situations, const char* kind, const char* title, const char* cure) {
+    for (auto entry = situations.begin(); entry != situations.end();) {
+      const SiteId site = entry->first.first;
+      std::vector<source::Label> notes;
+      for (; entry != situations.end() && entry->first.first == site; ++entry) {
+        for (const Fold& one : fold(entry->second, noun_)) {
+          notes.push_back(note_at(site, fmt::format(fmt::runtime(entry->first.second), one.tasks, one.peer)));
+        }
+      }
+      add_folded(site, kind, title, std::move(notes), cure);
+    }
+  }
+
+  void add_never_awaited() {
+    Situations situations;
+    for (std::size_t processor = 0; processor < scheduler_.tasks().size(); ++processor) {
+      const Task& task = scheduler_.tasks()[processor];
+      if (task.pending_sends + task.pending_receives > 0) {
+        situations[{task.first_pending,
+                    fmt::format("{{0}} {} with {} and {} pending", task.state == Task::kIdle ? "ends" : "is stuck",
+                                count_of(task.pending_sends, "asynchronous send"),
+                                count_of(task.pending_receives, "asynchronous receive"))}]
+            .push_back({static_cast<Int>(processor), 0});
+      }
+    }
+    add_situations(situations, "never-awaited", "never awaited",
+                   "every task that sends or receives asynchronously must reach an 'awaits completion' afterwards");
+  }
+
+  void add_never_received() {
+    Situations situations;
+    const auto add = [&](SiteId site, Int count, const char* what, Int sender, Int receiver) {
+      situations[{site, fmt::format("{{0}} sent {} that {{1}} never received", count_of(count, what))}].push_back(
+          {sender, receiver});
+    };
+    std::vector<Int> unmatched_receives(scheduler_.tasks().size());
+    std::map<std::tuple<SiteId, std::int32_t, bool>, Int> to_this_receiver;
+    std::int32_t current = 0;
+    const auto settle = [&] {
+      for (const auto& [key, count] : to_this_receiver) {
+        add(std::get<0>(key), count, std::get<2>(key) ? "multicast" : "message", std::get<1>(key), current);
+      }
+      to_this_receiver.clear();
+    };
+    scheduler_.mailboxes().for_each([&](std::int32_t receiver, const Posting& posting) {
+      if (receiver != current) {
+        settle();
+        current = receiver;
+      }
+      // A send that waits for its receive has been reported as a wait.
+      if (posting.flags == Posting::kIsSend) {
+        ++to_this_receiver[{posting.site, posting.sender, posting.tag < 0}];
+      }
+      unmatched_receives[static_cast<std::size_t>(receiver)] += posting.flags == Posting::kAwaited ? 1 : 0;
+    });
+    settle();
+    // These have met an asynchronous receive, but no AWAIT has taken them.
+    for (std::size_t receiver = 0; receiver < scheduler_.tasks().size(); ++receiver) {
+      const Task& task = scheduler_.tasks()[receiver];
+      const Int count = task.pending_receives - unmatched_receives[receiver];
+      if (task.matched_sender >= 0) {
+        add(task.first_pending, count, "message", task.matched_sender, static_cast<Int>(receiver));
+      } else if (task.matched_sender == Task::kSeveral) {
+        situations[{task.first_pending,
+                    fmt::format("several {}s sent {} messages that {{0}} never received", noun_, count)}]
+            .push_back({static_cast<Int>(receiver), 0});
+      }
+    }
+    add_situations(situations, "never-received", "never received",
+                   "give each message a receive with the same tag, and await the asynchronous ones");
+  }
+
+  const Scheduler& scheduler_;
+  const ir::Compilation& compilation_;
+  const std::string& noun_;
+  std::vector<Diagnostic> faults_;
+  std::map<std::string, Int> left_out_;
+};
+
+}  // namespace
+
+std::vector<Diagnostic> find_faults(const Scheduler& scheduler, const ir::Compilation& compilation,
+                                    const std::string& noun, bool plan_is_whole) {
+  const bool all_is_settled = std::ranges::all_of(scheduler.tasks(), [](const Task& task) {
+    return task.state == Task::kIdle && task.pending_sends + task.pending_receives == 0;
+  });
+  if (all_is_settled && scheduler.mailboxes().empty() && scheduler.mismatches().empty()) {
+    return {};
+  }
+  return Finder(scheduler, compilation, noun).find(plan_is_whole);
+}
+
+}  // namespace parlance::interpret

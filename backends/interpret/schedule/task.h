@@ -1,0 +1,56 @@
+#pragma once
+
+#include "backends/interpret/joint_plan.h"
+
+namespace parlance::interpret {
+
+struct Counts {
+  Int messages_sent = 0;
+  Int bytes_sent = 0;
+  Int messages_received = 0;
+  Int bytes_received = 0;
+  Time origin = 0;  ///< of the clock; in a stored copy, the reading instead
+};
+
+/// One processor of the simulation.
+struct Task {
+  enum State : std::uint8_t {
+    kIdle,       ///< has done all that has been planned
+    kReady,      ///< to start the entry `at`
+    kBlocked,    ///< in that entry
+    kReleased,   ///< to finish it, no sooner than `released`
+    kThrottled,  ///< far ahead of a receiver, so the others go first
+  };
+
+  /// `matched_sender` when no receive has been matched, and when several senders' have.
+  static constexpr std::int32_t kNobody = -1;
+  static constexpr std::int32_t kSeveral = -2;
+
+  [[nodiscard]] Time next_post() const { return done + gap; }
+
+  Entry* at = nullptr;
+  Entry* end = nullptr;
+  Time done = 0;  ///< its last event
+  Time released = 0;
+  std::uint32_t piece = 0;  ///< the next that it has not begun
+  std::int32_t gap = 0;
+  State state = kIdle;
+  std::uint16_t warmups = 0;
+
+  // Asynchronous operations since the last AWAIT.
+  std::uint32_t unmatched = 0;  ///< those that it will have to wait for
+  Time last_arrival = 0;
+  Int pending_sends = 0;
+  Int pending_receives = 0;
+  Int pending_bytes = 0;
+  SiteId first_pending = 0;
+  std::int32_t matched_sender = kNobody;
+
+  Counts counts;
+
+  // The tops of two stacks in Scheduler::saved_; 0 if empty.
+  std::uint32_t stored = 0;
+  std::uint32_t before_warmup = 0;
+};
+
+}  // namespace parlance::interpret

@@ -1,0 +1,153 @@
+#include "backends/interpret/schedule/wait_graph.h"
+
+#include <algorithm>
+#include <set>
+#include <unordered_map>
+
+namespace parlance::interpret {
+
+WaitGraph::WaitGraph(const Scheduler& scheduler)
+    : scheduler_(scheduler), nodes_(static_cast<std::uint32_t>(scheduler.tasks().size())) {
+  const std::vector<Task>& tasks = scheduler.tasks();
+  const auto is_in = [&](Int processor, const Meeting* meeting) {
+    const Task& task = tasks[static_cast<std::size_t>(processor)];
+    return task.state == Task::kBlocked && scheduler.operation_of(task).meeting.get() == meeting;
+  };
+  std::unordered_map<const Meeting*, std::uint32_t> meetings;
+  for (std::uint32_t processor = 0; processor < tasks.size(); ++processor) {
+    const Task& task = tasks[processor];
+    if (task.state != Task::kBlocked || scheduler.operation_of(task).verb == Verb::kAwait) {
+      continue;
+    }
+    const Operation& operation = scheduler.operation_of(task);
+    const Wait wait{
+        static_cast<std::int32_t>(processor), task.at->peer, operation.site, operation.event, false, operation.amount};
+    if (operation.verb != Verb::kMeet) {
+      edges_.push_back({processor, static_cast<std::uint32_t>(wait.peer), wait});
+      continue;
+    }
+    const auto [entry, is_new] = meetings.try_emplace(operation.meeting.get(), nodes_);
+    edges_.push_back({processor, entry->second, wait});
+    for (const Int member : is_new ? operation.meeting->members : plan::TaskSet()) {
+      if (!is_in(member, entry->first)) {
+        edges_.push_back({nodes_, static_cast<std::uint32_t>(member), {}});
+      }
+    }
+    nodes_ += is_new ? 1 : 0;
+  }
+  add_waits_in_awaits();
+  std::ranges::stable_sort(edges_, {}, [](const Edge& edge) { return std::pair(edge.from, edge.to); });
+}
+
+void WaitGraph::add_waits_in_awaits() {
+  scheduler_.mailboxes().for_each([&](std::int32_t receiver, const Posting& posting) {
+    const bool sends = (posting.flags & Posting::kIsSend) != 0;
+    const Wait wait{sends ? posting.sender : receiver,
+                    sends ? receiver : posting.sender,
+                    posting.site,
+                    sends ? EventKind::kSend : EventKind::kReceive,
+                    true,
+                    posting.size};
+    const Edge edge{static_cast<std::uint32_t>(wait.processor), static_cast<std::uint32_t>(wait.peer), wait};
+    const Task& task = scheduler_.tasks()[edge.from];
+    if ((posting.flags & Posting::kAwaited) != 0 && task.state == Task::kBlocked &&
+        scheduler_.operation_of(task).verb == Verb::kAwait &&
+        (edges_.empty() || edges_.back().from != edge.from || edges_.back().to != edge.to)) {
+      edges_.push_back(edge);
+    }
+  });
+}
+
+std::span<const WaitGraph::Edge> WaitGraph::edges_from(std::uint32_t node) const {
+  return std::ranges::equal_range(edges_, node, {}, &Edge::from);
+}
+
+bool WaitGraph::has_finished(std::uint32_t node) const {
+  return is_processor(node) && scheduler_.tasks()[node].state == Task::kIdle;
+}
+
+std::vector<Wait> WaitGraph::waits_along(std::span<const Edge* const> cycle) const {
+  std::vector<Wait> waits;
+  for (std::size_t i = 0; i < cycle.size(); ++i) {
+    if (is_processor(cycle[i]->from)) {
+      const std::uint32_t peer = is_processor(cycle[i]->to) ? cycle[i]->to : cycle[(i + 1) % cycle.size()]->to;
+      waits.push_back(cycle[i]->wait);
+      waits.back().peer = static_cast<std::int32_t>(peer);
+    }
+  }
+  std::ranges::rotate(waits, std::ranges::min_element(waits, {}, &Wait::processor));
+  return waits;
+}
+
+// Depth first, without recursion: a chain of waits can be millions long.
+std::vector<std::vector<Wait>> WaitGraph::cycles(std::size_t most) const {
+  constexpr std::uint32_t kUnseen = UINT32_MAX;
+  constexpr std::uint32_t kDone = UINT32_MAX - 1;
+  std::vector<std::vector<Wait>> found;
+  std::set<std::set<SiteId>> kinds;
+  std::vector<std::uint32_t> depths(nodes_, kUnseen);
+  for (const Edge& first : edges_) {
+    if (depths[first.from] != kUnseen) {
+      continue;
+    }
+    depths[first.from] = 0;
+    bool has_cycle = false;
+    for (std::vector<const Edge*> path{&first}; !path.empty();) {
+      const Edge& edge = *path.back();
+      if (const auto onward = edges_from(edge.to); depths[edge.to] == kUnseen && !onward.empty()) {
+        depths[edge.to] = static_cast<std::uint32_t>(path.size());
+        path.push_back(onward.data());
+        continue;
+      }
+      // One cycle from each start is enough; the others share its processors, and listing all would be quadratic.
+      if (depths[edge.to] < kDone && !has_cycle) {
+        has_cycle = true;
+        std::vector<Wait> waits = waits_along(std::span(path).subspan(depths[edge.to]));
+        std::set<SiteId> sites;
+        std::ranges::transform(waits, std::inserter(sites, sites.end()), &Wait::site);
+        if (found.size() < most && kinds.insert(sites).second) {
+          found.push_back(std::move(waits));
+        }
+      }
+      if (&edge != &edges_.back() && (&edge + 1)->from == edge.from) {
+        ++path.back();
+      } else {
+        depths[edge.from] = kDone;
+        path.pop_back();
+      }
+    }
+  }
+  return found;
+}
+
+std::vector<Wait> WaitGraph::abandoned() const {
+  // For each collective, the first absent member that has finished.
+  std::unordered_map<std::uint32_t, std::uint32_t> deserters;
+  for (const Edge& edge : edges_) {
+    if (!is_processor(edge.from) && has_finished(edge.to)) {
+      deserters.try_emplace(edge.from, edge.to);
+    }
+  }
+  std::vector<Wait> waits;
+  for (const Edge& edge : edges_) {
+    const bool is_new = is_processor(edge.from) && (waits.empty() || waits.back().processor != edge.wait.processor);
+    if (is_new && (has_finished(edge.to) || deserters.contains(edge.to))) {
+      waits.push_back(edge.wait);
+      waits.back().peer = static_cast<std::int32_t>(is_processor(edge.to) ? edge.to : deserters.at(edge.to));
+    }
+  }
+  return waits;
+}
+
+std::vector<Wait> WaitGraph::all() const {
+  std::vector<Wait> waits;
+  for (const Edge& edge : edges_) {
+    if (is_processor(edge.from) && (waits.empty() || waits.back().processor != edge.wait.processor)) {
+      waits.push_back(edge.wait);
+      waits.back().peer = static_cast<std::int32_t>(is_processor(edge.to) ? edge.to : edges_from(edge.to)[0].to);
+    }
+  }
+  return waits;
+}
+
+}  // namespace parlance::interpret
