@@ -22,7 +22,7 @@ find_package(MPI REQUIRED COMPONENTS CXX)
 foreach(folder
     runtime/values runtime/plan runtime/log runtime/execute runtime/transport/single runtime/transport/mpi
     grammar compiler/source compiler/syntax compiler/analysis compiler/ir
-    support backends/api backends/cpp backends/interpret backends/check backends/registry
+    support backends/api backends/cpp backends/interpret backends/check backends/stats backends/registry
     tools/results tools/common tools/parlance tools/ncptl)
   add_subdirectory(${folder})
 endforeach()

@@ -5,6 +5,7 @@
 
 #include "backends/cpp/cpp_backend.h"
 #include "backends/interpret/command/interpret_backend.h"
+#include "backends/stats/stats_backend.h"
 #include "runtime/values/error.h"
 
 namespace parlance::backends {
@@ -16,6 +17,7 @@ constexpr std::array kBackends{
     BackendEntry{"c_seq", "C++ for one task, without communication",
                  [] { return cpp::make_backend(cpp::kSequential); }},
     BackendEntry{"interpret", "runs all tasks at once, in logical time", interpret::make_backend},
+    BackendEntry{"stats", "counts messages, bytes and events", stats::make_backend},
 };
 
 }  // namespace

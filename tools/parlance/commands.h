@@ -65,6 +65,12 @@ struct SimOptions : ProgramOptions {
   std::vector<std::string> command_line;
 };
 
+struct StatsOptions : ProgramOptions {
+  std::string tasks = "2";
+  Int seed = 1;
+  bool json = false;
+};
+
 struct CheckOptions : ProgramOptions {
   std::string task_counts = "2-8";
   bool json = false;
@@ -78,6 +84,7 @@ int run(const RunOptions& options);
 int build(const BuildOptions& options);
 int check_command(const CheckOptions& options);
 int sim(const SimOptions& options);
+int stats_command(const StatsOptions& options);
 int examples(const ExamplesOptions& options);
 
 }  // namespace parlance::cli

@@ -77,6 +77,15 @@ CLI::App* add_sim(CLI::App& app, SimOptions& options) {
   return command;
 }
 
+CLI::App* add_stats(CLI::App& app, StatsOptions& options) {
+  CLI::App* command = add_command(app, "stats", "Count a program's traffic, and show who sends to whom", options);
+  command->add_option("-n,--tasks", options.tasks, "How many tasks")->capture_default_str();
+  command->add_option("--seed", options.seed, "For the program's random numbers; 0 draws one")->capture_default_str();
+  command->add_flag("--json", options.json, "Print one JSON document");
+  command->footer("Words after -- are the program's own options and the interpreter's; -- --help lists them.");
+  return command;
+}
+
 int dispatch(const support::Words& words) {
   CLI::App app("Parlance: network tests written as pseudocode for all tasks at once.", "parlance");
   app.set_version_flag("-V,--version", std::string("Parlance ") + kVersion);
@@ -90,6 +99,8 @@ int dispatch(const support::Words& words) {
   const CLI::App* checking = add_check(app, check_options);
   SimOptions sim_options{.command_line = words};
   const CLI::App* sim_command = add_sim(app, sim_options);
+  StatsOptions stats_options;
+  const CLI::App* counting = add_stats(app, stats_options);
   ExamplesOptions examples_options;
   CLI::App* examples_command = app.add_subcommand("examples", "List the examples, or print one");
   examples_command->add_option("NAME", examples_options.name, "The example to print");
@@ -108,7 +119,7 @@ int dispatch(const support::Words& words) {
     return kSuccess;
   }
 
-  run_options.arguments = check_options.arguments = sim_options.arguments = arguments;
+  run_options.arguments = check_options.arguments = sim_options.arguments = stats_options.arguments = arguments;
   if (run_command->parsed()) {
     return run(run_options);
   }
@@ -117,6 +128,9 @@ int dispatch(const support::Words& words) {
   }
   if (sim_command->parsed()) {
     return sim(sim_options);
+  }
+  if (counting->parsed()) {
+    return stats_command(stats_options);
   }
   if (!arguments.empty()) {
     throw UsageError("a program's own options, after --, are given when it runs");
