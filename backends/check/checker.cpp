@@ -46,7 +46,7 @@ class Checker {
         sends == Ticks::Sends::kBuffered ? interpret::Multicasts::kBuffered : interpret::Multicasts::kAsOneCall;
     Ticks ticks(setup_.tasks, Ticks::kFlatHierarchy, sends);
     Outcome outcome = session_.run(setup_, ticks, "checking " + interpret::count_of(setup_.tasks, "task"));
-    if (outcome.ending == Ending::kInterrupted) {
+    if (outcome.ending == Ending::kInterrupted || outcome.ending == Ending::kTooLarge) {
       report_.interruption = outcome;
     }
     return outcome;

@@ -26,7 +26,7 @@ struct Report {
   plan::TaskSet checked;
   plan::TaskSet faulty;
   plan::TaskSet needs_buffering;
-  std::optional<interpret::Outcome> interruption;
+  std::optional<interpret::Outcome> interruption;  ///< by a signal, or by a count that is too large to simulate
 };
 
 /// Each count is run with buffered sends and then, if all is well, with every send and collective synchronizing.

@@ -4,7 +4,6 @@
 #include <sys/resource.h>
 
 #include "runtime/log/available_memory.h"
-#include "runtime/values/error.h"
 
 namespace parlance::interpret {
 namespace {
@@ -20,9 +19,10 @@ Budget::Budget(Int tasks) : tasks_(tasks) {
   if (rlimit limit{}; ::getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur < static_cast<rlim_t>(available)) {
     available = static_cast<Int>(limit.rlim_cur);
   }
-  spare_ = static_cast<double>(available - tasks * kBytesForEachTask);
+  // The plan and the messages in flight are weighed separately, so neither may have it all.
+  spare_ = 0.75 * static_cast<double>(available - tasks * kBytesForEachTask);
   if (spare_ < 0) {
-    throw Error(
+    throw TooLarge(
         fmt::format("not enough memory: {} tasks need at least {}, and {} is available, which allows at most {} tasks",
                     tasks, show(static_cast<double>(tasks * kBytesForEachTask)), show(static_cast<double>(available)),
                     available / kBytesForEachTask));
@@ -30,9 +30,10 @@ Budget::Budget(Int tasks) : tasks_(tasks) {
 }
 
 void Budget::refuse(double bytes, const char* purpose) const {
-  throw Error(
-      fmt::format("not enough memory: with {} tasks, {} would take at least {}, and {} is available; use fewer tasks",
-                  tasks_, purpose, show(bytes), show(spare_)));
+  // What grows bit by bit is stopped as it passes the limit, so its full size is not known.
+  const std::string need = bytes > 1.1 * spare_ ? show(bytes) + ", more" : "more";
+  throw TooLarge(fmt::format("not enough memory for {} tasks: {} would take {} than the {} available; use fewer tasks",
+                             tasks_, purpose, need, show(spare_)));
 }
 
 }  // namespace parlance::interpret

@@ -11,7 +11,7 @@
 namespace parlance::interpret {
 namespace {
 
-static_assert(sizeof(Task) + 48 <= Budget::kBytesForEachTask);
+static_assert(sizeof(Task) + 80 <= Budget::kBytesForEachTask);
 
 /// Ends a run that is planned in pieces once some of its tasks can never go on.
 struct Standstill {};
@@ -41,6 +41,9 @@ class Simulation {
     } catch (const AssertionFailure& error) {
       fail(site(), error.what());
       outcome_.ending = Ending::kAssertionFailed;
+    } catch (const TooLarge& error) {
+      fail(site(), error.what());
+      blame_size();
     } catch (const Error& error) {
       fail(site(), error.what());
     } catch (const std::bad_alloc&) {
@@ -48,6 +51,7 @@ class Simulation {
       scheduler_.reset();
       evaluator_.reset();
       fail(where, fmt::format("not enough memory to simulate {} tasks; use fewer", setup_.tasks));
+      blame_size();
     }
     if (scheduler_) {
       collect();
@@ -70,6 +74,11 @@ class Simulation {
     }
     outcome_.faults = {source::diagnostic_at(compilation_.file, program_.sites[site], source::Severity::kError,
                                              outcome_.progress.planning ? "planning-error" : "run-error", message)};
+  }
+
+  void blame_size() {
+    outcome_.ending = Ending::kTooLarge;
+    outcome_.faults[0].kind = "too-large";
   }
 
   void pulse(std::size_t work) {

@@ -48,7 +48,8 @@ enum class Ending : std::uint8_t {
   kFinished,
   kFaulted,          ///< a deadlock, a leftover or a mismatch
   kAssertionFailed,  ///< nothing was run
-  kRefused,          ///< by another planning error, or for its size; nothing was run
+  kRefused,          ///< by another planning error; nothing was run
+  kTooLarge,         ///< for this machine's memory
   kFailed,           ///< by a run error
   kInterrupted,
 };

@@ -9,7 +9,7 @@
 
 #include "backends/interpret/timing_model.h"
 #include "compiler/ir/program.h"
-#include "runtime/plan/mapping.h"
+#include "runtime/plan/operations.h"
 
 namespace parlance::interpret {
 
@@ -60,6 +60,7 @@ struct Operation {
   Pace pace;             ///< filled in by the scheduler
   std::shared_ptr<Meeting> meeting;
   std::shared_ptr<const Action> action;
+  std::shared_ptr<const plan::TouchRegion> touch;
 };
 
 struct Entry {

@@ -65,10 +65,10 @@ class Renderer {
   }
 
   [[nodiscard]] std::string entry(const Location& at, std::string_view style, std::string_view title,
-                                  std::string_view message) const {
-    return fmt::format("{} {} {}\n{}",
-                       paint(kBold, fmt::format("{}:{}:{}:", printable(file_.name()), at.line, at.column)),
-                       paint(style, fmt::format("{}:", title)), paint(kBold, printable(message)), excerpt(at));
+                                  std::string_view message, bool shows_line = true) const {
+    return fmt::format(
+        "{} {} {}\n{}", paint(kBold, fmt::format("{}:{}:{}:", printable(file_.name()), at.line, at.column)),
+        paint(style, fmt::format("{}:", title)), paint(kBold, printable(message)), shows_line ? excerpt(at) : "");
   }
 
  private:
@@ -133,8 +133,10 @@ std::string render(const Diagnostic& diagnostic, const SourceFile& file, bool co
   if (diagnostic.fix) {
     text += fmt::format("      = {} {}\n", renderer.paint(kGreen, "fix:"), printable(*diagnostic.fix));
   }
+  Span shown = diagnostic.location.span;
   for (const Label& label : diagnostic.labels) {
-    text += renderer.entry(label.location, kCyan, "note", label.message);
+    text += renderer.entry(label.location, kCyan, "note", label.message, label.location.span != shown);
+    shown = label.location.span;
   }
   return text;
 }

@@ -2,11 +2,10 @@
 
 #include <cerrno>
 #include <cstring>
-#include <string>
 
 #include "runtime/log/clock.h"
+#include "runtime/plan/touch_walk.h"
 #include "runtime/values/arithmetic.h"
-#include "runtime/values/error.h"
 
 namespace parlance::execute {
 namespace {
@@ -43,8 +42,7 @@ void walk(std::byte* region, const plan::TouchRegion& touch, Int& cursor, values
   for (Int access = 0; access < accesses; ++access) {
     if (offset > size - item_bytes) [[unlikely]] {
       if (!items_overlap && !has_wrapped && !(always_wraps && access > 0)) {
-        throw Error("an item of " + std::to_string(item_bytes) + " bytes at offset " + std::to_string(offset) +
-                    " would stick out of the memory region of " + std::to_string(size) + " bytes");
+        plan::refuse_protruding_item(touch, offset);
       }
       offset = 0;
     }

@@ -99,7 +99,7 @@ int check_into(const CheckOptions& options, const std::vector<Int>& task_counts,
     support::write_standard_output(summary_of(report));
   }
   if (report.interruption) {
-    document["error"] = "interrupted";
+    document["error"] = *interpret::Session::abort_message(*report.interruption);
     return session.report(*report.interruption);
   }
   if (report.checked.empty()) {

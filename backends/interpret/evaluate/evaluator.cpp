@@ -97,11 +97,15 @@ void Evaluator::note_selection(bool somebody) {
   selections_[site_] = std::max(selections_[site_], somebody ? Selection::kSomebody : Selection::kNobody);
 }
 
-plan::TaskSet Evaluator::select(const ir::Tasks& tasks) {
+plan::TaskSet Evaluator::active_among(const ir::Tasks& tasks) {
   const auto* such = std::get_if<ir::TasksSuchThat>(&tasks.set);
-  plan::TaskSet chosen = active_.size() == setup_.tasks ? selector_.members(tasks)
-                         : such != nullptr              ? selector_.scan(such->condition, tasks.variable, active_)
-                                                        : common_to(selector_.members(tasks), active_);
+  return active_.size() == setup_.tasks ? selector_.members(tasks)
+         : such != nullptr              ? selector_.scan(such->condition, tasks.variable, active_)
+                                        : common_to(selector_.members(tasks), active_);
+}
+
+plan::TaskSet Evaluator::select(const ir::Tasks& tasks) {
+  plan::TaskSet chosen = active_among(tasks);
   note_selection(!chosen.empty());
   pulse_(static_cast<std::size_t>(chosen.size()));
   return chosen;

@@ -59,6 +59,9 @@ class Evaluator {
     bool are_paired = false;  ///< each message has its receive right here
   };
 
+  /// A reduction's contributors and its receivers.
+  using Roles = std::pair<plan::TaskSet, plan::TaskSet>;
+
   struct Posting {
     std::int32_t processor;
     Entry entry;
@@ -69,6 +72,7 @@ class Evaluator {
   void plan(const ir::Block& block);
   const Traits& traits();
   void note_selection(bool somebody);
+  plan::TaskSet active_among(const ir::Tasks& tasks);
   plan::TaskSet select(const ir::Tasks& tasks);
   [[nodiscard]] bool is_active(Int task) const { return active_.size() == setup_.tasks || active_.contains(task); }
   [[nodiscard]] Int processor_of(Int task) const { return scope_.mapping.processor_of(task); }
@@ -109,7 +113,8 @@ class Evaluator {
   std::int32_t code_of(const plan::Tag& tag);
   [[nodiscard]] Int shortened(Int count) const;
   void multicast_from(const plan::MulticastSender& sender);
-  void meet(EventKind event, Meeting meeting, Int size, Int count, const std::function<int(Int task)>& role_of);
+  void meet(EventKind event, Meeting meeting, Int size, Int count, const std::function<int(Int task)>& role_of,
+            const Roles& roles = {});
   void synchronize(const plan::TaskSet& tasks);
 
   // evaluator_local.cpp
@@ -123,7 +128,8 @@ class Evaluator {
   void plan(const ir::TouchBuffers& touch);
   void plan(const ir::Assign& assign);
   void perform(EventKind event, const plan::TaskSet& tasks);
-  void plan_local(const ir::Tasks& tasks, std::optional<EventKind> event, const std::function<Int()>& amount);
+  void plan_local(const ir::Tasks& tasks, std::optional<EventKind> event, const std::function<Int()>& amount,
+                  const plan::TouchRegion* touch = nullptr);
   void end_table();
 
   const ir::Program& program_;
@@ -142,7 +148,7 @@ class Evaluator {
   /// The tasks whose share is being planned: fewer than all under MY TASK, or in a loop that drew its count.
   plan::TaskSet active_;
   int apart_ = 0;  ///< loops around this point that are planned separately for tasks that drew differently
-  std::map<std::tuple<SiteId, Int, plan::TaskSet>, std::shared_ptr<Meeting>> meetings_apart_;
+  std::map<std::tuple<SiteId, Int, Int, plan::TaskSet, Roles>, std::shared_ptr<Meeting>> meetings_apart_;
   bool in_timed_loop_ = false;
   bool reassigns_ = false;
   plan::Mapping recorded_mapping_;

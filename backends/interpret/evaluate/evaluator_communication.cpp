@@ -15,6 +15,11 @@ bool have_one_tag(const plan::Message& send, const plan::Message& receive) {
          send.tag.text == receive.tag.text;
 }
 
+bool count_varies(const ir::Transfer& transfer) {
+  const ir::Uses uses((transfer.send ? transfer.send : transfer.receive)->count);
+  return uses.mentions(transfer.senders.variable) || uses.mentions(transfer.receivers.variable);
+}
+
 std::size_t bytes_of(const plan::TaskSet& tasks) { return tasks.intervals().size_bytes(); }
 
 }  // namespace
@@ -121,9 +126,17 @@ void Evaluator::plan(const ir::Transfer& transfer) {
     }
     writer_.expect(3 * static_cast<double>(sends_.size()));
   };
-  const auto announce = [&](double pairs) { writer_.expect(varies ? 0 : transfer.send ? 3 * pairs : pairs); };
-  selector_.for_pairs(flips ? transfer.receivers : transfer.senders, flips ? transfer.senders : transfer.receivers,
-                      std::ref(announce), std::ref(take));
+  const auto announce = [&](double pairs) {
+    // Unless most pairs may have nothing to send, a statement that is too large is known to be so now.
+    if (pairs > static_cast<double>(setup_.tasks) && active_.size() == setup_.tasks && !count_varies(transfer)) {
+      writer_.expect(transfer.send ? 3 * pairs : pairs);
+    }
+  };
+  const ir::Tasks& outer = flips ? transfer.receivers : transfer.senders;
+  // If the other side posts nothing, a task outside the branch has no share, so its peers must not be computed.
+  const bool inner_posts = (flips ? transfer.send : transfer.receive).has_value();
+  selector_.for_pairs(outer, inner_posts ? selector_.members(outer) : active_among(outer),
+                      flips ? transfer.senders : transfer.receivers, std::ref(announce), std::ref(take));
   for (const Posting& posting : sends_) {
     post(posting);
   }
@@ -140,7 +153,8 @@ void Evaluator::plan(const ir::Await& await) {
 }
 
 // `meeting` comes with tasks, and is stored with processors.
-void Evaluator::meet(EventKind event, Meeting meeting, Int size, Int count, const std::function<int(Int)>& role_of) {
+void Evaluator::meet(EventKind event, Meeting meeting, Int size, Int count, const std::function<int(Int)>& role_of,
+                     const Roles& roles) {
   const plan::TaskSet present = common_to(meeting.members, active_);
   if (present.empty()) {
     return;
@@ -151,8 +165,8 @@ void Evaluator::meet(EventKind event, Meeting meeting, Int size, Int count, cons
   meeting.root = processor_of(meeting.root);
   auto shared = std::make_shared<Meeting>(meeting);
   if (apart_ > 0) {
-    // Tasks that are planned separately must still find each other.
-    shared = meetings_apart_.try_emplace({site_, meeting.root, meeting.members}, shared).first->second;
+    // Tasks that are planned separately must still find each other, but only if they agree on the call.
+    shared = meetings_apart_.try_emplace({site_, meeting.root, size, meeting.members, roles}, shared).first->second;
   }
   const std::uint32_t operation =
       writer_.share({.verb = Verb::kMeet, .event = event, .site = site_, .amount = size, .meeting = shared},
@@ -263,10 +277,11 @@ void Evaluator::plan(const ir::Reduce& reduce) {
   plan::check(reduction);
   Meeting meeting{.members = contributors};
   meeting.members.unite(receivers);
-  meet(EventKind::kReduce, meeting, values::multiply(reduction.input.count, plan::size_of(reduce.element)), 1,
-       [&](Int task) {
-         return (contributors.contains(task) ? kContributes : 0) | (receivers.contains(task) ? kReceives : 0);
-       });
+  const auto role_of = [&](Int task) {
+    return (contributors.contains(task) ? kContributes : 0) | (receivers.contains(task) ? kReceives : 0);
+  };
+  meet(EventKind::kReduce, meeting, values::multiply(reduction.input.count, plan::size_of(reduce.element)), 1, role_of,
+       {contributors, receivers});
 }
 
 }  // namespace parlance::interpret

@@ -79,7 +79,8 @@ void Evaluator::plan(const ir::ChangeCounters& change) {
   }
 }
 
-void Evaluator::plan_local(const ir::Tasks& tasks, std::optional<EventKind> event, const std::function<Int()>& amount) {
+void Evaluator::plan_local(const ir::Tasks& tasks, std::optional<EventKind> event, const std::function<Int()>& amount,
+                           const plan::TouchRegion* touch) {
   const bool draws = traits().uses.draws;
   const bool varies = draws || traits().varies_by_task;
   std::optional<Int> shared_amount;
@@ -90,8 +91,13 @@ void Evaluator::plan_local(const ir::Tasks& tasks, std::optional<EventKind> even
       if (draws) {
         draw_as(task);
       }
-      if (const Int own = amount(); own != shared_amount && event) {
-        operation = writer_.share({.verb = Verb::kLocal, .event = *event, .site = site_, .amount = own});
+      if (const Int own = amount(); event && (own != shared_amount || touch != nullptr)) {
+        operation =
+            writer_.share({.verb = Verb::kLocal,
+                           .event = *event,
+                           .site = site_,
+                           .amount = own,
+                           .touch = touch != nullptr ? std::make_shared<const plan::TouchRegion>(*touch) : nullptr});
         shared_amount = own;
       }
     }
@@ -112,14 +118,17 @@ void Evaluator::plan(const ir::Delay& delay) {
 }
 
 void Evaluator::plan(const ir::TouchRegion& touch) {
-  plan_local(touch.tasks, EventKind::kTouch, [&] {
+  plan::TouchRegion walk;
+  const auto accesses = [&] {
     const plan::Touch request{
         scope_.integer(touch.region_bytes),   scope_.integer(touch.item_bytes), touch.items.has_value(),
         scope_.integer(touch.items, 0),       scope_.integer(touch.times),      !touch.stride_bytes,
         scope_.integer(touch.stride_bytes, 0)};
     plan::check(request);
-    return plan::accesses(request);
-  });
+    walk = {request.region_bytes, request.item_bytes, plan::accesses(request), request.stride_bytes, request.random};
+    return walk.accesses;
+  };
+  plan_local(touch.tasks, EventKind::kTouch, accesses, &walk);
 }
 
 // It is no event, but its number may fail or draw.

@@ -149,9 +149,9 @@ bool Selector::add_pairs_in_batch(const ir::Tasks& outer, const Analysis& inner,
   return true;
 }
 
-void Selector::for_pairs(const ir::Tasks& outer, const ir::Tasks& inner, const std::function<void(double)>& announce,
+void Selector::for_pairs(const ir::Tasks& outer, const TaskSet& outer_tasks, const ir::Tasks& inner,
+                         const std::function<void(double)>& announce,
                          const std::function<void(std::span<const Pair>)>& take) {
-  const TaskSet outer_tasks = members(outer);
   if (outer_tasks.empty()) {
     return;
   }

@@ -33,9 +33,10 @@ class Selector {
   /// Whether the second description names the same tasks for each of the first's.
   bool is_fixed(const ir::Tasks& outer, const ir::Tasks& inner);
 
-  /// Passes on the pairs some at a time, ascending. `announce` is given their number first, if that is known.
-  void for_pairs(const ir::Tasks& outer, const ir::Tasks& inner, const std::function<void(double)>& announce,
-                 const std::function<void(std::span<const Pair>)>& take);
+  /// Passes on the pairs of `outer_tasks`, which are some of `outer`'s, a few at a time and ascending. `announce` is
+  /// given their number first, if that is known.
+  void for_pairs(const ir::Tasks& outer, const plan::TaskSet& outer_tasks, const ir::Tasks& inner,
+                 const std::function<void(double)>& announce, const std::function<void(std::span<const Pair>)>& take);
 
   plan::TaskSet& group(ir::VariableId id) { return groups_[id]; }
 

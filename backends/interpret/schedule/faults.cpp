@@ -211,10 +211,14 @@ class Finder {
   void add_situations(const Situations& situations, const char* kind, const char* title, const char* cure) {
     for (auto entry = situations.begin(); entry != situations.end();) {
       const SiteId site = entry->first.first;
-      std::vector<source::Label> notes;
+      std::multimap<Int, const Situations::value_type*> by_first_task;
       for (; entry != situations.end() && entry->first.first == site; ++entry) {
-        for (const Fold& one : fold(entry->second, noun_)) {
-          notes.push_back(note_at(site, fmt::format(fmt::runtime(entry->first.second), one.tasks, one.peer)));
+        by_first_task.emplace(entry->second[0].task, &*entry);
+      }
+      std::vector<source::Label> notes;
+      for (const auto& [task, situation] : by_first_task) {
+        for (const Fold& one : fold(situation->second, noun_)) {
+          notes.push_back(note_at(site, fmt::format(fmt::runtime(situation->first.second), one.tasks, one.peer)));
         }
       }
       add_folded(site, kind, title, std::move(notes), cure);

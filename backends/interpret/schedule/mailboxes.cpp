@@ -1,5 +1,8 @@
 #include "backends/interpret/schedule/mailboxes.h"
 
+#include <algorithm>
+#include <utility>
+
 #include "runtime/values/error.h"
 
 namespace parlance::interpret {
@@ -24,42 +27,54 @@ void Mailboxes::grow() {
   }
 }
 
-std::vector<Mailboxes::Index> Mailboxes::channels_of(const Box& box) const {
+Mailboxes::Index& Mailboxes::chain_for(const Box& box, const Posting& posting) {
+  std::vector<Index>& table = tables_[box.table];
+  return table[(std::uint64_t{hash_of(posting)} * table.size()) >> 32];
+}
+
+Mailboxes::Index* Mailboxes::find_chained(const Box& box, const Posting& posting) {
+  Index* link = &chain_for(box, posting);
+  while (*link != kNone && !is_channel_of(posting, *link)) {
+    link = &nodes_[*link].next_channel;
+  }
+  return *link != kNone ? link : nullptr;
+}
+
+void Mailboxes::add_chained(Box& box, const Posting& posting) {
+  const auto chain = [&](Index head) {
+    nodes_[head].next_channel = std::exchange(chain_for(box, nodes_[head].posting), head);
+  };
+  if (box.table == 0) {
+    box.table = static_cast<std::uint32_t>(tables_.size());
+    tables_.emplace_back();
+  }
+  if (++box.chained > tables_[box.table].size()) {
+    const std::vector<Index> heads = chained_channels_of(box);
+    tables_[box.table].assign(3 * heads.size() + 16, kNone);
+    std::ranges::for_each(heads, chain);
+  }
+  chain(allocate(posting));
+}
+
+std::vector<Mailboxes::Index> Mailboxes::chained_channels_of(const Box& box) const {
   std::vector<Index> heads;
-  const auto add_chain = [&](Index head) {
+  for (Index head : tables_[box.table]) {
     for (; head != kNone; head = nodes_[head].next_channel) {
       heads.push_back(head);
     }
-  };
-  add_chain(box.chain);
-  for (const Index chain : tables_[box.table]) {
-    add_chain(chain);
   }
   return heads;
 }
 
-void Mailboxes::spread(Box& box) {
-  const std::vector<Index> heads = channels_of(box);
-  if (box.table == 0) {
-    box.table = static_cast<std::uint32_t>(tables_.size());
-    box.chain = kNone;
-    tables_.emplace_back();
-  }
-  tables_[box.table].assign(3 * heads.size(), kNone);
-  for (const Index head : heads) {
-    Index& chain = chain_for(box, nodes_[head].posting);
-    nodes_[head].next_channel = chain;
-    chain = head;
-  }
-}
-
 void Mailboxes::for_each(const std::function<void(std::int32_t, const Posting&)>& visit) const {
   for (std::size_t receiver = 0; receiver < boxes_.size(); ++receiver) {
-    for (const Index head : channels_of(boxes_[receiver])) {
-      for (Index node = head; node != kNone; node = nodes_[node].next) {
+    const auto visit_channel = [&](Index node) {
+      for (; node != kNone; node = nodes_[node].next) {
         visit(static_cast<std::int32_t>(receiver), nodes_[node].posting);
       }
-    }
+    };
+    std::ranges::for_each(boxes_[receiver].slots, visit_channel);
+    std::ranges::for_each(chained_channels_of(boxes_[receiver]), visit_channel);
   }
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <bit>
 #include <functional>
 #include <vector>
 
@@ -39,20 +41,30 @@ class Mailboxes {
   /// Takes the oldest counterpart, or else keeps the posting.
   Match post(std::int32_t receiver, const Posting& posting) {
     Box& box = boxes_[static_cast<std::size_t>(receiver)];
-    Index* link = &chain_for(box, posting);
-    while (*link != kNone &&
-           (nodes_[*link].posting.sender != posting.sender || nodes_[*link].posting.tag != posting.tag)) {
-      link = &nodes_[*link].next_channel;
+    const std::uint64_t mark = hash_of(posting) >> 25 | 0x80;
+    for (std::uint64_t hits = zero_bytes_of(box.marks ^ (mark * kEachByte)); hits != 0; hits &= hits - 1) {
+      const int slot = std::countr_zero(hits) / 8;
+      if (Index& head = box.slots[static_cast<std::size_t>(slot)]; is_channel_of(posting, head)) {
+        const Match match = meet(head, posting);
+        box.marks &= match.emptied ? ~(std::uint64_t{0xFF} << (8 * slot)) : ~std::uint64_t{0};
+        return match;
+      }
     }
-    const Index head = *link;
-    if (head == kNone) {
-      open_channel(box, posting);
-      return {.queued = 1};
+    if (box.chained > 0) [[unlikely]] {
+      if (Index* const head = find_chained(box, posting)) {
+        const Match match = meet(*head, posting);
+        box.chained -= match.emptied ? 1 : 0;
+        return match;
+      }
     }
-    if (((nodes_[head].posting.flags ^ posting.flags) & Posting::kIsSend) == 0) {
-      return {.queued = append(head, posting)};
+    if (const std::uint64_t free_slots = zero_bytes_of(box.marks); free_slots != 0) [[likely]] {
+      const int slot = std::countr_zero(free_slots) / 8;
+      box.slots[static_cast<std::size_t>(slot)] = allocate(posting);
+      box.marks |= mark << (8 * slot);
+    } else {
+      add_chained(box, posting);
     }
-    return take_head(box, *link);
+    return {.queued = 1};
   }
 
   /// Each channel's postings in order.
@@ -63,8 +75,7 @@ class Mailboxes {
   using Index = std::uint32_t;
   static constexpr Index kNone = 0;
 
-  /// A receiver with more channels than this has a hash table instead of one chain.
-  static constexpr std::uint32_t kLongestChain = 16;
+  static constexpr std::uint64_t kEachByte = 0x0101010101010101;
 
   /// A channel is a queue of nodes. The last three members mean something only in its first.
   struct Node {
@@ -75,19 +86,33 @@ class Mailboxes {
     std::uint32_t length = 0;
   };
 
+  /// A receiver's channels. Eight are found by a byte of their hash, without a visit to the others' nodes, each of
+  /// which would miss the cache. The rest are in the chains of a hash table.
   struct Box {
-    Index chain = kNone;
-    std::uint32_t channels = 0;
+    std::uint64_t marks = 0;  ///< a byte for each slot; 0 if it is free
+    std::array<Index, 8> slots{};
+    std::uint32_t chained = 0;
     std::uint32_t table = 0;  ///< 0 if it has none
   };
 
-  Index& chain_for(Box& box, const Posting& posting) {
-    if (box.table == 0) [[likely]] {
-      return box.chain;
-    }
-    std::vector<Index>& table = tables_[box.table];
-    const auto key = static_cast<std::uint32_t>(posting.sender) + static_cast<std::uint32_t>(posting.tag) * 0x85EBCA6BU;
-    return table[(std::uint64_t{key * 0x9E3779B1U} * table.size()) >> 32];
+  static std::uint32_t hash_of(const Posting& posting) {
+    return (static_cast<std::uint32_t>(posting.sender) + static_cast<std::uint32_t>(posting.tag) * 0x85EBCA6BU) *
+           0x9E3779B1U;
+  }
+
+  /// The top bit of each byte that is 0.
+  static std::uint64_t zero_bytes_of(std::uint64_t bytes) {
+    constexpr std::uint64_t kLowBits = 0x7F * kEachByte;
+    return ~(((bytes & kLowBits) + kLowBits) | bytes | kLowBits);
+  }
+
+  [[nodiscard]] bool is_channel_of(const Posting& posting, Index head) const {
+    return nodes_[head].posting.sender == posting.sender && nodes_[head].posting.tag == posting.tag;
+  }
+
+  Match meet(Index& head, const Posting& posting) {
+    const bool is_counterpart = ((nodes_[head].posting.flags ^ posting.flags) & Posting::kIsSend) != 0;
+    return is_counterpart ? take_head(head) : Match{.queued = append(head, posting)};
   }
 
   Index allocate(const Posting& posting) {
@@ -101,16 +126,6 @@ class Mailboxes {
     return index;
   }
 
-  void open_channel(Box& box, const Posting& posting) {
-    const Index node = allocate(posting);
-    Index& chain = chain_for(box, posting);
-    nodes_[node].next_channel = chain;
-    chain = node;
-    if (++box.channels > kLongestChain && box.channels > tables_[box.table].size()) [[unlikely]] {
-      spread(box);
-    }
-  }
-
   std::uint32_t append(Index head, const Posting& posting) {
     const Index node = allocate(posting);
     nodes_[nodes_[head].last].next = node;
@@ -118,13 +133,12 @@ class Mailboxes {
     return ++nodes_[head].length;
   }
 
-  Match take_head(Box& box, Index& link) {
+  Match take_head(Index& link) {
     const Index index = link;
     Node& head = nodes_[index];
     const bool empties = head.next == kNone;
     if (empties) {
       link = head.next_channel;
-      --box.channels;
     } else {
       link = head.next;
       Node& second = nodes_[head.next];
@@ -139,8 +153,10 @@ class Mailboxes {
   }
 
   void grow();
-  void spread(Box& box);
-  [[nodiscard]] std::vector<Index> channels_of(const Box& box) const;
+  Index& chain_for(const Box& box, const Posting& posting);
+  Index* find_chained(const Box& box, const Posting& posting);
+  void add_chained(Box& box, const Posting& posting);
+  [[nodiscard]] std::vector<Index> chained_channels_of(const Box& box) const;
 
   const Budget& budget_;
   std::vector<Box> boxes_;

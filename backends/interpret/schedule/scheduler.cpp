@@ -4,7 +4,7 @@
 #include <bit>
 #include <utility>
 
-#include "runtime/plan/requests.h"
+#include "runtime/plan/touch_walk.h"
 #include "runtime/values/error.h"
 
 namespace parlance::interpret {
@@ -339,6 +339,10 @@ void Scheduler::act_locally(std::int32_t processor, Task& task, const Operation&
                        model_.microseconds(task.next_post() - task.counts.origin));
   } else if (operation.event == EventKind::kAggregate) {
     performer_.aggregate(processor, operation.site, false);
+  } else if (operation.touch) {
+    std::vector<Int>& cursors = touch_cursors_.try_emplace(operation.site, tasks_.size()).first->second;
+    Int& cursor = cursors[static_cast<std::size_t>(processor)];
+    cursor = plan::cursor_after(*operation.touch, cursor);
   } else if (operation.event == EventKind::kReset) {
     task.counts = {.origin = task.next_post()};
   } else if (operation.event == EventKind::kStore) {

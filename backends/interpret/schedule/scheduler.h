@@ -110,6 +110,7 @@ class Scheduler {
   std::uint32_t first_piece_ = 0;
   std::vector<Saved> saved_{1};
   std::uint32_t free_saved_ = 0;
+  std::map<SiteId, std::vector<Int>> touch_cursors_;
   Performer performer_;
   std::map<std::pair<SiteId, SiteId>, SizeMismatch> mismatches_;
   std::int32_t current_ = 0;

@@ -2,8 +2,12 @@
 
 #include <gmock/gmock.h>
 
+#include <functional>
+#include <random>
+
 #include "runtime/execute/negotiation.h"
 #include "runtime/execute/timed_loop.h"
+#include "runtime/plan/touch_walk.h"
 #include "runtime/values/error.h"
 
 namespace parlance::execute {
@@ -34,6 +38,30 @@ TEST_F(Touching, AnItemThatSticksOutIsAnErrorOnlyBeforeAWrap) {
   region = {};
   touch(4, 5, 2);
   EXPECT_THAT(region, ElementsAre(2, 0, 1, 0, 1, 0, 1, 0, 0, 0));
+}
+
+TEST(TouchWalk, TheShortCutAgreesWithWalking) {
+  std::mt19937 numbers(4);
+  values::RandomStream random(1, values::Purpose::kTouching, 0);
+  std::array<std::byte, 64> region{};
+  const auto or_refused = [](const std::function<Int()>& walk) {
+    try {
+      return walk();
+    } catch (const Error&) {
+      return Int{-1};
+    }
+  };
+  const auto below = [&](unsigned bound) { return static_cast<Int>(numbers() % bound); };
+  for (int round = 0; round < 20000; ++round) {
+    const Int item_bytes = Int{1} << below(4);
+    const plan::TouchRegion touch{item_bytes + below(40), item_bytes, below(2) == 0 ? below(5) : below(400),
+                                  below(120) - 60};
+    Int cursor = below(2) == 0 ? 0 : below(50);
+    const Int expected = or_refused([&] { return plan::cursor_after(touch, cursor); });
+    ASSERT_EQ(or_refused([&] { return touch_region(region.data(), touch, cursor, random), cursor; }), expected)
+        << round;
+  }
+  EXPECT_EQ(plan::cursor_after({10, 4, 4'000'000'000'000'001, 2}, 0), 2);
 }
 
 /// Returns the time spent in trials.
