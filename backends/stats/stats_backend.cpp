@@ -56,9 +56,7 @@ std::string text_of(const Tally& tally, const interpret::Options& options, const
 class StatsBackend final : public backends::Backend {
  public:
   [[nodiscard]] std::string help(const ir::Compilation* compilation) const override {
-    const std::string name =
-        compilation != nullptr ? std::filesystem::path(compilation->file.name()).stem().string() : "PROGRAM";
-    return *read_options(compilation, choices_for(name), std::array<std::string, 1>{"-?"}).help;
+    return interpret::help_for(compilation, choices_for);
   }
 
   [[nodiscard]] std::vector<source::Diagnostic> objections(const ir::Compilation& compilation) const override {

@@ -4,7 +4,6 @@
 #include "backends/check/task_counts.h"
 #include "backends/interpret/command/options.h"
 #include "backends/interpret/schedule/folding.h"
-#include "tools/common/main_guard.h"
 #include "tools/parlance/commands.h"
 #include "tools/parlance/json_output.h"
 #include "tools/parlance/programs.h"
@@ -113,13 +112,7 @@ int check_into(const CheckOptions& options, const std::vector<Int>& task_counts,
 int check_command(const CheckOptions& options) {
   const std::vector<Int> task_counts = as_usage_error([&] { return check::parse_task_counts(options.task_counts); });
   Json document{{"schema", "parlance.check/1"}, {"file", options.program}, {"diagnostics", Json::array()}};
-  int status = kFailure;
-  try {
-    status = check_into(options, task_counts, document);
-  } catch (const Error& error) {
-    tools::print_error("parlance", error.what());
-    document["error"] = error.what();
-  }
+  const int status = noting_errors(document, [&] { return check_into(options, task_counts, document); });
   if (options.json) {
     print_json(document);
   }

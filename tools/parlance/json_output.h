@@ -3,6 +3,8 @@
 #include <nlohmann/json.hpp>
 
 #include "support/files.h"
+#include "tools/common/main_guard.h"
+#include "tools/parlance/commands.h"
 
 namespace parlance::cli {
 
@@ -11,6 +13,18 @@ using Json = nlohmann::ordered_json;
 /// Bytes that are not UTF-8 become U+FFFD.
 inline void print_json(const Json& document) {
   support::write_standard_output(document.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
+}
+
+/// Returns the status of `work`. An Error in it is printed, noted in the document and gives a failure.
+template <typename Work>
+int noting_errors(Json& document, Work work) {
+  try {
+    return work();
+  } catch (const Error& error) {
+    tools::print_error("parlance", error.what());
+    document["error"] = error.what();
+    return kFailure;
+  }
 }
 
 }  // namespace parlance::cli

@@ -6,7 +6,6 @@
 #include "backends/interpret/command/logbook.h"
 #include "backends/interpret/ticks.h"
 #include "runtime/values/text.h"
-#include "tools/common/main_guard.h"
 #include "tools/parlance/json_output.h"
 #include "tools/parlance/log_folder.h"
 #include "tools/parlance/programs.h"
@@ -126,13 +125,7 @@ int simulate(const SimOptions& options, Int tasks, Json& document) {
 int sim(const SimOptions& options) {
   const Int tasks = simulated_task_count(options.tasks);
   Json document{{"schema", "parlance.simulation/1"}, {"model", options.model}, {"tasks", tasks}};
-  int status = kFailure;
-  try {
-    status = simulate(options, tasks, document);
-  } catch (const Error& error) {
-    tools::print_error("parlance", error.what());
-    document["error"] = error.what();
-  }
+  const int status = noting_errors(document, [&] { return simulate(options, tasks, document); });
   if (options.json) {
     print_json(document);
   }

@@ -5,7 +5,6 @@
 #include "backends/interpret/ticks.h"
 #include "backends/stats/matrix_json.h"
 #include "backends/stats/matrix_text.h"
-#include "tools/common/main_guard.h"
 #include "tools/parlance/json_output.h"
 #include "tools/parlance/programs.h"
 #include "tools/parlance/task_count.h"
@@ -64,13 +63,7 @@ void print_document(const Findings& findings) {
 int stats_command(const StatsOptions& options) {
   const Int tasks = simulated_task_count(options.tasks);
   Findings findings{.document = {{"schema", "parlance.stats/1"}, {"tasks", tasks}}};
-  int status = kFailure;
-  try {
-    status = count_traffic(options, tasks, findings);
-  } catch (const Error& error) {
-    tools::print_error("parlance", error.what());
-    findings.document["error"] = error.what();
-  }
+  const int status = noting_errors(findings.document, [&] { return count_traffic(options, tasks, findings); });
   if (options.json) {
     print_document(findings);
   } else if (findings.matrix) {

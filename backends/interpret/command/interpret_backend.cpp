@@ -1,7 +1,5 @@
 #include "backends/interpret/command/interpret_backend.h"
 
-#include <array>
-
 #include "backends/interpret/command/event_dump.h"
 #include "backends/interpret/command/logbook.h"
 #include "backends/interpret/ticks.h"
@@ -15,9 +13,7 @@ OptionChoices choices_for(const std::string& name) { return {.name = name, .extr
 class InterpretBackend final : public backends::Backend {
  public:
   [[nodiscard]] std::string help(const ir::Compilation* compilation) const override {
-    const std::string name =
-        compilation != nullptr ? std::filesystem::path(compilation->file.name()).stem().string() : "PROGRAM";
-    return *read_options(compilation, choices_for(name), std::array<std::string, 1>{"-?"}).help;
+    return help_for(compilation, choices_for);
   }
 
   [[nodiscard]] std::vector<source::Diagnostic> objections(const ir::Compilation& compilation) const override {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <filesystem>
 
 #include "backends/api/backend.h"
 #include "backends/interpret/evaluate/scope.h"
@@ -98,6 +99,12 @@ Options read_options(const ir::Compilation* compilation, const OptionChoices& ch
     options.parameter_entries.push_back({table[i].help, std::to_string(parsed.values[i].integer)});
   }
   return options;
+}
+
+std::string help_for(const ir::Compilation* compilation, OptionChoices (*choices_for)(const std::string& name)) {
+  const std::string name =
+      compilation != nullptr ? std::filesystem::path(compilation->file.name()).stem().string() : "PROGRAM";
+  return *read_options(compilation, choices_for(name), std::vector<std::string>{"-?"}).help;
 }
 
 std::vector<source::Diagnostic> refuse_taken_options(const ir::Compilation& compilation, std::span<const Option> extra,

@@ -35,6 +35,10 @@ struct Options {
 [[nodiscard]] Options read_options(const ir::Compilation* compilation, const OptionChoices& choices,
                                    std::span<const std::string> arguments);
 
+/// What `--help` prints, with the choices for a program of that name. `compilation` may be null.
+[[nodiscard]] std::string help_for(const ir::Compilation* compilation,
+                                   OptionChoices (*choices_for)(const std::string& name));
+
 /// An error for each parameter that takes the long name of one of the interpreter's options, or of `extra`.
 [[nodiscard]] std::vector<source::Diagnostic> refuse_taken_options(const ir::Compilation& compilation,
                                                                    std::span<const values::Option> extra,
