@@ -6,6 +6,7 @@ foreach(suite ${suites})
   add_subdirectory(${folder})
 endforeach()
 
+add_subdirectory(properties)
 add_subdirectory(system)
 
 foreach(backend c_mpi interpret)

@@ -1,0 +1,101 @@
+"""The interpreter and compiled programs agree on generated programs."""
+
+import unittest
+
+from harness import BUILD, NCPTL, PARLANCE, SystemTest
+
+TOOLS = BUILD / "tests/properties"
+SEED = 1
+PARTS = 60
+
+
+class PropertyTest(SystemTest):
+    def generate(self, seed, count, depth, pattern):
+        return self.call(TOOLS / "generate", seed, count, depth, pattern).stdout.split("\0")[:-1]
+
+    def program(self, seed, depth):
+        """Its parts run only if their bits are set in --parts, so that one build serves for many cases."""
+        parts = self.generate(seed, PARTS, depth, "@b then\nall tasks await completion")
+        return 'parts is "Parts" and comes from "--parts" or "-p" with default 0.\n' + "".join(
+            f"If parts >> {number} is odd then {{{part}}}.\n" for number, part in enumerate(parts))
+
+
+class Plans(PropertyTest):
+    def assert_equal_plans(self, seed):
+        source = self.program(seed, 3)
+        self.build(source, env={"CXXFLAGS": f"-O0 '-Wl,--whole-archive,{TOOLS}/libemitted_plans.a,--no-whole-archive'"})
+        # Two parts at a time too, since the first hands on its mapping and its random streams.
+        cases = [f"{tasks} {SEED + tasks} {parts << number}"
+                 for number in range(PARTS) for tasks, parts in ((1, 1), (2, 1), (3, 3), (5, 1), (8, 3), (13, 1))]
+        emitted, evaluated = (self.call(*words, stdin="\n".join(cases)).stdout.split("\0")[:-1]
+                              for words in (["./p"], [TOOLS / "evaluated_plans", "p.ncptl"]))
+        compared = ""
+        for case, one, other in zip(cases, emitted, evaluated, strict=True):
+            # Of several errors, the two may meet different ones first.
+            if not (one.startswith("refused") and other.startswith("refused")):
+                self.assert_same_lines(one, other, f"seed {seed}; tasks, seed and parts {case}", source)
+                compared += one
+        self.assertLess(sum(plan.startswith("refused") for plan in emitted), len(cases) / 4)
+        self.assert_mentions(compared, "starts to send", ": receive", "await", "barrier", "brings", "gets a result")
+
+    def assert_same_lines(self, emitted, evaluated, case, source):
+        """Shows the first difference with its statement; a whole diff could take minutes."""
+        for one, other in zip(emitted.split("\n"), evaluated.split("\n")):
+            if one != other:
+                numbers = {int(line[5:line.index(":")]) for line in (one, other) if line.startswith("line ")}
+                statements = "\n".join(source.split("\n")[number - 1] for number in numbers)
+                self.fail(f"{case}\nemitted:   {one}\nevaluated: {other}\n{statements}")
+
+    def test_emitted_code_and_the_evaluator_make_equal_plans(self):
+        for seed in range(SEED, SEED + 3):
+            self.assert_equal_plans(seed)
+
+
+class Values(PropertyTest):
+    def outputs(self, count, *words):
+        """Starts again after each item that is a run error, which is then left out."""
+        lines = []
+        while len(lines) < count:
+            process = self.start(*words, f"--seed={SEED}", f"--first={len(lines)}")
+            lines += process.communicate()[0].splitlines()
+            lines += ["error"] if process.returncode != 0 else []
+        return lines
+
+    def test_floating_point_outputs_are_equal(self):
+        items = self.generate(SEED, 250, 3, "let @x be @n - 2@+ while task 0 outputs @R@-")
+        self.build('first is "First" and comes from "--first" or "-f" with default 0.\n' + "".join(
+            f"If first <= {number} then {item}.\n" for number, item in enumerate(items)), backend="c_seq")
+        compiled = self.outputs(len(items), "./p")
+        interpreted = self.outputs(len(items), NCPTL, "--quiet", "--backend=interpret", "p.ncptl")
+        for item, one, other in zip(items, compiled, interpreted, strict=True):
+            self.assertEqual(one, other, item)
+        self.assertGreater(sum("." in line for line in compiled), len(items) / 8)
+        self.assertLess(compiled.count("error"), len(items) / 8)
+
+
+class Verdicts(PropertyTest):
+    def accepts(self, tasks, parts):
+        process = self.start(PARLANCE, "check", "p.ncptl", "-n", tasks, "--", f"--seed={SEED}", f"--parts={parts}")
+        process.communicate()
+        self.assertIn(process.returncode, (0, 1, 3))
+        return process.returncode == 0
+
+    def test_what_check_accepts_finishes_with_synchronous_sends(self):
+        counters = ' and " " and '.join(["p", "msgs_sent", "bytes_sent", "msgs_received", "bytes_received"])
+        source = self.program(SEED + 100, 2) + f"All tasks p output {counters}.\n"
+        self.write("p.ncptl", source)
+        for tasks in (2, 3, 5):
+            # Starting MPI is slow, so one run has every part that is accepted after the earlier ones.
+            parts = 0
+            for number in range(PARTS):
+                parts |= 1 << number if self.accepts(tasks, parts | 1 << number) else 0
+            self.assertTrue(PARTS / 4 < parts.bit_count() < PARTS * 7 / 8, parts.bit_count())
+            options = f"--seed={SEED}", f"--parts={parts}"
+            real = self.run_source(source, "-n", tasks, "--ssend", "--timeout=120", "--", *options)
+            simulated = self.ncptl("--quiet", "--backend=interpret", "p.ncptl", f"--tasks={tasks}", *options)
+            self.assertEqual(sorted(real.stdout.splitlines()), sorted(simulated.stdout.splitlines()))
+            self.assertRegex(real.stdout, r"(?m)^\d+ [1-9]\d* [1-9]")
+
+
+if __name__ == "__main__":
+    unittest.main()

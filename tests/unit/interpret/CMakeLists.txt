@@ -1,0 +1,1 @@
+parlance_unit_tests(interpret_tests parlance_interpret parlance_generator)
