@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <limits>
@@ -262,7 +263,18 @@ std::string Expressions::emit(const ir::Junction& junction, Context context) {
   for (const ir::Condition& part : junction.parts) {
     parts.push_back(condition(part, context));
   }
-  return "(" + join(parts, junction.needs_all ? " && " : " || ") + ")";
+  const char* const sign = junction.needs_all ? " && " : " || ";
+  // The compiler's time is quadratic in the length of one such chain, so a long one becomes a tree of functions.
+  while (parts.size() > kLongestNesting) {
+    Lines groups;
+    for (auto first = parts.begin(); first != parts.end();) {
+      const auto last = first + std::min<std::ptrdiff_t>(kLongestNesting, parts.end() - first);
+      groups.push_back("[&] { return " + join({first, last}, sign) + "; }()");
+      first = last;
+    }
+    parts = std::move(groups);
+  }
+  return "(" + join(parts, sign) + ")";
 }
 
 }  // namespace parlance::backends::cpp

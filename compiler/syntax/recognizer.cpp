@@ -1,6 +1,7 @@
 #include "compiler/syntax/recognizer.h"
 
 #include <deque>
+#include <utility>
 
 #include "compiler/syntax/tree_reader.h"
 
@@ -145,7 +146,12 @@ class GiveUp final : public antlr4::ANTLRErrorStrategy {
 class NestingLimit final : public antlr4::tree::ParseTreeListener {
  public:
   void enterEveryRule(antlr4::ParserRuleContext* context) override {
+    // Generators stand side by side, but each is a loop inside the one before.
+    if (context->getRuleIndex() == Parser::RuleGenerator && std::exchange(depths_.back().has_generator, true)) {
+      ++depths_.back().levels;
+    }
     Depth depth = context->parent == nullptr ? Depth{} : depths_.back();
+    depth.has_generator = false;
     if (is_level(context, depth.in_guard) && ++depth.levels > kMaxNesting) {
       throw Abandon{Recognizer::Failure::kTooDeep};
     }
@@ -161,6 +167,7 @@ class NestingLimit final : public antlr4::tree::ParseTreeListener {
   struct Depth {
     int levels = 0;
     bool in_guard = false;  ///< inside the condition of a conditional value
+    bool has_generator = false;
   };
 
   static std::size_t rule_above(antlr4::tree::ParseTree* node, int generations) {

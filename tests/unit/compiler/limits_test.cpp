@@ -72,6 +72,7 @@ TEST(Limits, AThousandLevelsOfAnyKindAreLegalAndMoreAreNot) { run_on_usual_stack
 TEST(Limits, NestingThatWouldOverflowTheStackIsRefused) {
   EXPECT_THAT(kinds_of("task 0 outputs " + repeat("(", 200'000)), ElementsAre("too-deep"));
   EXPECT_THAT(kinds_of(repeat("{", 200'000)), ElementsAre("too-deep"));
+  EXPECT_THAT(kinds_of("tasks {0" + repeat(" for each g in {1}", 20'000) + "} synchronize"), ElementsAre("too-deep"));
 }
 
 TEST(Limits, ChainsAndListsOfAnyLengthAreFlat) {
