@@ -2,16 +2,24 @@
 
 import unittest
 
-from harness import BUILD, NCPTL, PARLANCE, SystemTest
+from harness import BUILD, NCPTL, PARLANCE, PATIENCE_SECONDS, SystemTest
 
 TOOLS = BUILD / "tests/properties"
 SEED = 1
 PARTS = 60
+ACCEPTED, FAULTY, NEEDS_BUFFERING = 0, 1, 3
 
 
 class PropertyTest(SystemTest):
     def generate(self, seed, count, depth, pattern):
         return self.call(TOOLS / "generate", seed, count, depth, pattern).stdout.split("\0")[:-1]
+
+    def attempt(self, *words, statuses):
+        """The status, which must be one of those, and standard output."""
+        process = self.start(*words)
+        out, err = process.communicate(timeout=PATIENCE_SECONDS)
+        self.assertIn(process.returncode, statuses, err[-2000:])
+        return process.returncode, out
 
     def program(self, seed, depth):
         """Its parts run only if their bits are set in --parts, so that one build serves for many cases."""
@@ -53,12 +61,11 @@ class Plans(PropertyTest):
 
 class Values(PropertyTest):
     def outputs(self, count, *words):
-        """Starts again after each item that is a run error, which is then left out."""
-        lines = []
-        while len(lines) < count:
-            process = self.start(*words, f"--seed={SEED}", f"--first={len(lines)}")
-            lines += process.communicate()[0].splitlines()
-            lines += ["error"] if process.returncode != 0 else []
+        """Starts again after each item that is a run error."""
+        lines, status = [], 1
+        while status != 0 and len(lines) < count:
+            status, out = self.attempt(*words, f"--seed={SEED}", f"--first={len(lines)}", statuses=(0, 1))
+            lines += out.splitlines() + ["error"] * status
         return lines
 
     def test_floating_point_outputs_are_equal(self):
@@ -74,11 +81,9 @@ class Values(PropertyTest):
 
 
 class Verdicts(PropertyTest):
-    def accepts(self, tasks, parts):
-        process = self.start(PARLANCE, "check", "p.ncptl", "-n", tasks, "--", f"--seed={SEED}", f"--parts={parts}")
-        process.communicate()
-        self.assertIn(process.returncode, (0, 1, 3))
-        return process.returncode == 0
+    def verdict(self, tasks, parts):
+        return self.attempt(PARLANCE, "check", "p.ncptl", "-n", tasks, "--", f"--seed={SEED}", f"--parts={parts}",
+                            statuses=(ACCEPTED, FAULTY, NEEDS_BUFFERING))[0]
 
     def test_what_check_accepts_finishes_with_synchronous_sends(self):
         counters = ' and " " and '.join(["p", "msgs_sent", "bytes_sent", "msgs_received", "bytes_received"])
@@ -86,10 +91,13 @@ class Verdicts(PropertyTest):
         self.write("p.ncptl", source)
         for tasks in (2, 3, 5):
             # Starting MPI is slow, so one run has every part that is accepted after the earlier ones.
-            parts = 0
+            parts, verdicts = 0, []
             for number in range(PARTS):
-                parts |= 1 << number if self.accepts(tasks, parts | 1 << number) else 0
-            self.assertTrue(PARTS / 4 < parts.bit_count() < PARTS * 7 / 8, parts.bit_count())
+                verdicts.append(self.verdict(tasks, parts | 1 << number))
+                parts |= 1 << number if verdicts[-1] == ACCEPTED else 0
+            self.assertGreater(verdicts.count(ACCEPTED), PARTS / 4)
+            self.assertGreater(verdicts.count(FAULTY), PARTS / 8)
+            self.assertIn(NEEDS_BUFFERING, verdicts)
             options = f"--seed={SEED}", f"--parts={parts}"
             real = self.run_source(source, "-n", tasks, "--ssend", "--timeout=120", "--", *options)
             simulated = self.ncptl("--quiet", "--backend=interpret", "p.ncptl", f"--tasks={tasks}", *options)

@@ -75,8 +75,7 @@ std::string Generator::transfer() {
        "task @+@t @a receives @m from all tasks @x", "all other tasks @a receive @m from task @t",
        "task 0 @a sends @k messages to unsuspecting task 1", "task 1 @a receives @k messages from task 0",
        "task 0 @a sends 3 messages to unsuspecting task 1 then @b then \ntask 1 @a receives 3 messages from task 0",
-       "tasks {0, 1} @a send a message to unsuspecting tasks {0, 1} then \ntasks {0, 1} receive a message from "
-       "tasks {0, 1}",
+       "tasks {0,1} @a send a message to unsuspecting task 1 then \ntask 1 receives a message from tasks {0,1}",
        "@S awaits completion"},
       0);
 }

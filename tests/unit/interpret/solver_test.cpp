@@ -201,8 +201,11 @@ TEST_F(Solving, SolvableShapesNeedNoScan) {
 }
 
 TEST_F(Solving, BatchesComputeWhatAScopeDoes) {
-  // Around 2^32, where dividing changes its method.
-  const std::array<Numbers, 3> columns{{{4}, {0, 1, 2, 3, 5, 8, 9, 64}, {7, 2147483648, 4294967294, 4294967295}}};
+  // The last two lie on either side of 2^32, where dividing changes its method.
+  const std::array<Numbers, 4> columns{{{4},
+                                        {0, 1, 2, 3, 5, 8, 9, 64},
+                                        {7, 2147483648, 4294967294, 4294967295},
+                                        {4294967296, Int{1} << 47, Int{1} << 62}}};
   for (int i = 0; i < 2000 && !HasFailure(); ++i) {
     const bool is_large = i % 4 == 0;
     const std::string text =
@@ -214,7 +217,7 @@ TEST_F(Solving, BatchesComputeWhatAScopeDoes) {
                                                 : std::get<ir::OneTask>(given.receivers().set).task;
     const auto variable = is_large ? given.receivers().variable : given.senders().variable;
     Batches batches(given.scope);
-    for (const Numbers& tasks : std::span(columns).first(is_large ? 3 : 2)) {
+    for (const Numbers& tasks : std::span(columns).first(is_large ? 4 : 2)) {
       const Attempt together =
           attempt([&](Numbers& results) { batches.compute(expression, variable, tasks, results); });
       const Attempt singly = attempt([&](Numbers& results) {
