@@ -34,6 +34,11 @@ const char* cure_for(std::span<const Wait> cycle) {
   const auto all_are = [&](EventKind event) {
     return std::ranges::count(cycle, event, &Wait::event) == std::ssize(cycle);
   };
+  if (std::ranges::all_of(cycle, is_collective) &&
+      std::ranges::count(cycle, cycle[0].site, &Wait::site) == std::ssize(cycle)) {
+    return "these tasks are in different executions of the statement, or disagree on its members, sizes or roles; "
+           "keep those from depending on MY TASK or on a random number";
+  }
   if (std::ranges::any_of(cycle, is_collective)) {
     return "let all members reach the same collective statements in the same order, and take pending messages first";
   }

@@ -40,7 +40,7 @@ void in_stretches(Int count, Element element, Call call) {
 Collectives::Collectives(std::string_view reduction_operator, LargeTypes& types)
     : operator_(operator_named(reduction_operator)), types_(types) {}
 
-void Collectives::make_communicators(const std::vector<plan::TaskSet>& groups, MPI_Comm parent) {
+void Collectives::make_communicators(const std::vector<plan::TaskSet>& groups) {
   // Members wait for each other, so all take their groups in one order.
   std::vector<std::size_t> order(groups.size() - 1);
   std::iota(order.begin(), order.end(), 1);
@@ -48,7 +48,7 @@ void Collectives::make_communicators(const std::vector<plan::TaskSet>& groups, M
 
   communicators_.assign(groups.size(), MPI_COMM_WORLD);
   MPI_Group everybody = MPI_GROUP_NULL;
-  MPI_Comm_group(parent, &everybody);
+  MPI_Comm_group(MPI_COMM_WORLD, &everybody);
   for (const std::size_t id : order) {
     std::vector<int> ranks;
     for (const Int processor : groups[id]) {
@@ -56,9 +56,9 @@ void Collectives::make_communicators(const std::vector<plan::TaskSet>& groups, M
     }
     MPI_Group members = MPI_GROUP_NULL;
     MPI_Group_incl(everybody, static_cast<int>(ranks.size()), ranks.data(), &members);
-    MPI_Comm_create_group(parent, members, 0, &communicators_[id]);
+    MPI_Comm_create_group(MPI_COMM_WORLD, members, 0, &communicators_[id]);
     MPI_Errhandler handler = MPI_ERRHANDLER_NULL;
-    MPI_Comm_get_errhandler(parent, &handler);
+    MPI_Comm_get_errhandler(MPI_COMM_WORLD, &handler);
     MPI_Comm_set_errhandler(communicators_[id], handler);
     MPI_Errhandler_free(&handler);
     MPI_Group_free(&members);

@@ -15,7 +15,7 @@ class Collectives {
   Collectives(std::string_view reduction_operator, LargeTypes& types);
 
   /// Every member of each group must call this.
-  void make_communicators(const std::vector<plan::TaskSet>& groups, MPI_Comm parent);
+  void make_communicators(const std::vector<plan::TaskSet>& groups);
   void prepare(execute::ReadyCollective& ready);
   void perform(const execute::ReadyCollective& ready);
 

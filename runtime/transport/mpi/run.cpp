@@ -48,10 +48,10 @@ std::string library_version() {
 
 std::vector<std::string> gather_over(MPI_Comm group, std::string_view text) {
   int members = 0;
-  MPI_Comm_size(group, &members);
+  PMPI_Comm_size(group, &members);
   const auto mine = static_cast<int>(std::min<std::size_t>(text.size(), INT_MAX));
   std::vector<int> lengths(static_cast<std::size_t>(members));
-  MPI_Allgather(&mine, 1, MPI_INT, lengths.data(), 1, MPI_INT, group);
+  PMPI_Allgather(&mine, 1, MPI_INT, lengths.data(), 1, MPI_INT, group);
   const Int total = std::accumulate(lengths.begin(), lengths.end(), Int{0});
   if (total >= INT_MAX) {
     throw Error("the tasks have more than 2 GiB of tags and plans to agree on");
@@ -59,7 +59,7 @@ std::vector<std::string> gather_over(MPI_Comm group, std::string_view text) {
   std::vector<int> starts(lengths.size());
   std::exclusive_scan(lengths.begin(), lengths.end(), starts.begin(), 0);
   std::string all(static_cast<std::size_t>(total), '\0');
-  MPI_Allgatherv(text.data(), mine, MPI_BYTE, all.data(), lengths.data(), starts.data(), MPI_BYTE, group);
+  PMPI_Allgatherv(text.data(), mine, MPI_BYTE, all.data(), lengths.data(), starts.data(), MPI_BYTE, group);
   std::vector<std::string> texts;
   texts.reserve(lengths.size());
   for (std::size_t i = 0; i < lengths.size(); ++i) {
@@ -68,6 +68,7 @@ std::vector<std::string> gather_over(MPI_Comm group, std::string_view text) {
   return texts;
 }
 
+/// The runtime's own traffic goes through the PMPI_ names, so that a profiler sees only the program's calls.
 class MpiTransport final : public execute::Transport {
  public:
   explicit MpiTransport(const Settings& settings)
@@ -84,7 +85,7 @@ class MpiTransport final : public execute::Transport {
     MPI_Comm_create_errhandler(on_error, &handler);
     MPI_Comm_set_errhandler(MPI_COMM_WORLD, handler);
     MPI_Errhandler_free(&handler);
-    MPI_Comm_dup(MPI_COMM_WORLD, &control_);
+    PMPI_Comm_dup(MPI_COMM_WORLD, &control_);
     int* limit = nullptr;
     int is_known = 0;
     MPI_Comm_get_attr(MPI_COMM_WORLD, MPI_TAG_UB, static_cast<void*>(&limit), &is_known);
@@ -114,24 +115,24 @@ class MpiTransport final : public execute::Transport {
     return functions.empty() ? log::Entries() : log::Entries{{"Multicast functions used (statically)", functions}};
   }
 
-  void barrier() override { MPI_Barrier(control_); }
+  void barrier() override { PMPI_Barrier(control_); }
 
   Int minimum(Int value) override {
     Int lowest = 0;
-    MPI_Allreduce(&value, &lowest, 1, MPI_INT64_T, MPI_MIN, control_);
+    PMPI_Allreduce(&value, &lowest, 1, MPI_INT64_T, MPI_MIN, control_);
     return lowest;
   }
 
   void sum(std::span<std::uint64_t> values) override {
     const std::vector mine(values.begin(), values.end());
-    MPI_Allreduce(mine.data(), values.data(), static_cast<int>(mine.size()), MPI_UINT64_T, MPI_SUM, control_);
+    PMPI_Allreduce(mine.data(), values.data(), static_cast<int>(mine.size()), MPI_UINT64_T, MPI_SUM, control_);
   }
 
   std::string broadcast(std::string text, Int root) override {
     auto length = static_cast<int>(text.size());
-    MPI_Bcast(&length, 1, MPI_INT, static_cast<int>(root), control_);
+    PMPI_Bcast(&length, 1, MPI_INT, static_cast<int>(root), control_);
     text.resize(static_cast<std::size_t>(length));
-    MPI_Bcast(text.data(), length, MPI_BYTE, static_cast<int>(root), control_);
+    PMPI_Bcast(text.data(), length, MPI_BYTE, static_cast<int>(root), control_);
     return text;
   }
 
@@ -139,15 +140,15 @@ class MpiTransport final : public execute::Transport {
 
   std::vector<std::string> gather_on_host(std::string_view text) override {
     MPI_Comm host = MPI_COMM_NULL;
-    MPI_Comm_split_type(control_, MPI_COMM_TYPE_SHARED, rank_, MPI_INFO_NULL, &host);
+    PMPI_Comm_split_type(control_, MPI_COMM_TYPE_SHARED, rank_, MPI_INFO_NULL, &host);
     std::vector<std::string> texts = gather_over(host, text);
-    MPI_Comm_free(&host);
+    PMPI_Comm_free(&host);
     return texts;
   }
 
   void prepare(const plan::Needs& needs) override {
     requests_.assign(static_cast<std::size_t>(needs.most_pending), MPI_REQUEST_NULL);
-    collectives_.make_communicators(needs.groups, control_);
+    collectives_.make_communicators(needs.groups);
   }
 
   void prepare_message(Int size) override { types_.extent_of(size); }
@@ -165,7 +166,7 @@ class MpiTransport final : public execute::Transport {
 
   void finish() override {
     types_.release();
-    MPI_Comm_free(&control_);
+    PMPI_Comm_free(&control_);
     MPI_Finalize();
   }
 
