@@ -13,7 +13,11 @@ class Scribe {
  public:
   virtual ~Scribe() = default;
 
-  /// After planning has succeeded, with the processors that will log a value and the files that planning read.
+  /// While planning. False if `keeps_log_of` will be, whoever turns out to log.
+  [[nodiscard]] virtual bool may_keep_log_of(Int processor) const = 0;
+
+  /// After planning has succeeded, with at least those of these that will log a value, and the files that planning
+  /// read.
   virtual void begin(const plan::TaskSet& loggers, values::DataFiles& files) = 0;
 
   /// A line without its end.

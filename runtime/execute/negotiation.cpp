@@ -106,7 +106,12 @@ std::optional<std::string> crowding_of(const std::vector<std::vector<int>>& core
 HostLoad weigh_host(Transport& transport, Int bytes) {
   HostLoad load;
   std::vector<std::vector<int>> cores_of_tasks;
-  for (const std::string_view record : transport.gather_on_host(pack<Int>({bytes}) + pack(log::usable_cores()))) {
+  const std::string host = log::host_name() + '\0';
+  for (std::string_view record : transport.gather(host + pack<Int>({bytes}) + pack(log::usable_cores()))) {
+    if (!record.starts_with(host)) {
+      continue;
+    }
+    record.remove_prefix(host.size());
     ++load.tasks;
     load.bytes += unpack<Int>(record.substr(0, sizeof(Int)))[0];
     cores_of_tasks.push_back(unpack<int>(record.substr(sizeof(Int))));

@@ -42,7 +42,6 @@ class Transport {
   virtual void sum(std::span<std::uint64_t> values) = 0;
   virtual std::string broadcast(std::string text, Int root) = 0;
   virtual std::vector<std::string> gather(std::string_view text) = 0;
-  virtual std::vector<std::string> gather_on_host(std::string_view text) = 0;
   virtual void prepare(const plan::Needs& needs) = 0;
 
   // These are local, and do whatever would otherwise cost time during the run.

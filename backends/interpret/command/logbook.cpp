@@ -9,7 +9,6 @@
 #include "backends/interpret/budget.h"
 #include "backends/interpret/evaluate/selector.h"
 #include "runtime/log/clock.h"
-#include "runtime/log/settings.h"
 #include "runtime/plan/collective_shapes.h"
 #include "runtime/values/standard_options.h"
 #include "runtime/values/text.h"
@@ -60,13 +59,12 @@ void Logbook::describe_run(values::DataFiles& files) {
 
 void Logbook::choose_files(const plan::TaskSet& loggers) {
   const Int tasks = options_.setup.tasks;
-  const log::Settings settings = log::read_settings();
-  if (wishes_.file_template.empty() || wishes_.file_template == "$") {
+  if (!wants_files()) {
     return;
   }
-  if (settings.log_only) {
+  if (settings_.log_only) {
     plan::TaskSetUnion chosen;
-    for (const auto& [low, high] : *settings.log_only) {
+    for (const auto& [low, high] : *settings_.log_only) {
       plan::TaskSet range;
       range.append({low, std::min(high, tasks - 1) + 1});
       chosen.add(range);

@@ -10,6 +10,7 @@
 #include "backends/interpret/command/options.h"
 #include "backends/interpret/command/session.h"
 #include "runtime/log/processor_log.h"
+#include "runtime/log/settings.h"
 #include "support/files.h"
 
 namespace parlance::interpret {
@@ -39,6 +40,9 @@ class Logbook final : public Scribe {
   [[nodiscard]] Int loggers() const { return loggers_; }
   [[nodiscard]] bool wrote_files() const { return !with_files_.empty(); }
 
+  [[nodiscard]] bool may_keep_log_of(Int processor) const override {
+    return wishes_.tables_kept > 0 || (wants_files() && settings_.writes_log(processor));
+  }
   void begin(const plan::TaskSet& loggers, values::DataFiles& files) override;
   void output(std::string_view line) override;
   [[nodiscard]] bool keeps_log_of(Int processor) const override {
@@ -57,6 +61,7 @@ class Logbook final : public Scribe {
     int until_checkpoint = 0;
   };
 
+  [[nodiscard]] bool wants_files() const { return !wishes_.file_template.empty() && wishes_.file_template != "$"; }
   void describe_run(values::DataFiles& files);
   void choose_files(const plan::TaskSet& loggers);
   [[nodiscard]] log::ProcessorLog open(Int processor) const;
@@ -68,6 +73,7 @@ class Logbook final : public Scribe {
   const Options& options_;
   Wishes wishes_;
   Session& session_;
+  log::Settings settings_ = log::read_settings();
   log::RunDescription run_;
   std::optional<log::SystemFacts> facts_;
   std::optional<support::TemporaryFolder> spool_;  ///< for logs that go to standard output, one after another

@@ -37,8 +37,17 @@ void Evaluator::plan(const ir::Log& log) {
   if (writer_.in_warmup()) {
     return;
   }
-  perform(EventKind::kLog, tasks);
-  for (const Int task : setup_.scribe != nullptr ? tasks : plan::TaskSet()) {
+  // A LOGS whose values go nowhere only takes its time, unless it draws random numbers.
+  plan::TaskSet computing;
+  plan::TaskSet passing;
+  const bool draws = traits().uses.draws;
+  for (const Int task : tasks) {
+    const bool is_wanted = setup_.scribe != nullptr && (draws || setup_.scribe->may_keep_log_of(processor_of(task)));
+    (is_wanted ? computing : passing).append(task);
+  }
+  add_for(passing, {.verb = Verb::kLocal, .event = EventKind::kLog});
+  perform(EventKind::kLog, computing);
+  for (const Int task : computing) {
     const auto processor = static_cast<std::size_t>(processor_of(task));
     if (!has_open_table_[processor]) {
       has_open_table_[processor] = has_logged_[processor] = true;

@@ -6,8 +6,7 @@
 
 namespace parlance::interpret {
 
-/// The processors that can run. Always taking the lowest keeps output in a familiar order, and keeps a stencil's work
-/// among neighbours that are still in the cache.
+/// The processors that can run.
 class ReadySet {
  public:
   explicit ReadySet(std::size_t processors) {
@@ -43,12 +42,22 @@ class ReadySet {
     }
   }
 
-  [[nodiscard]] std::size_t lowest() const {
-    std::size_t processor = 0;
-    for (auto level = levels_.rbegin(); level != levels_.rend(); ++level) {
-      processor = processor * 64 + static_cast<std::size_t>(std::countr_zero((*level)[processor]));
+  /// The lowest from `start` on, or else the lowest of all. The set is not empty.
+  [[nodiscard]] std::size_t first_from(std::size_t start) const {
+    std::size_t level = 0;
+    for (; level < levels_.size(); ++level, start = start / 64 + 1) {
+      const std::uint64_t later =
+          start / 64 < levels_[level].size() ? levels_[level][start / 64] & ~(bit(start) - 1) : 0;
+      if (later != 0) {
+        start = start / 64 * 64 + static_cast<std::size_t>(std::countr_zero(later));
+        break;
+      }
     }
-    return processor;
+    start = level == levels_.size() ? 0 : start;
+    while (level-- > 0) {
+      start = start * 64 + static_cast<std::size_t>(std::countr_zero(levels_[level][start]));
+    }
+    return start;
   }
 
  private:

@@ -12,8 +12,8 @@ namespace {
 
 constexpr std::size_t kEntriesBetweenPulses = 1 << 15;
 
-/// Up to here, the processor that another waits for runs next, as it did in coNCePTuaL, whose order of output people
-/// know. Beyond, that would only scatter the work over memory.
+/// Up to here the lowest processor runs, then the one that it waits for, as in coNCePTuaL, whose order of output people
+/// know. Beyond, processors take turns in ascending order: none gets far ahead, and memory is walked in sequence.
 constexpr std::size_t kMostTasksInFamiliarOrder = 256;
 
 void count_bytes(Int& counter, Int bytes) {
@@ -62,17 +62,20 @@ void Scheduler::run(Piece piece) {
 }
 
 void Scheduler::drain() {
-  std::optional<std::size_t> awaited;
+  std::size_t next = 0;
   while (!ready_.empty()) {
-    const std::size_t processor = awaited && ready_.contains(*awaited) ? *awaited : ready_.lowest();
+    const std::size_t processor = ready_.first_from(next);
     ready_.erase(processor);
     current_ = static_cast<std::int32_t>(processor);
     Task& task = tasks_[processor];
     advance(current_, task);
+    next = processor + 1;
     if (tasks_.size() <= kMostTasksInFamiliarOrder) {
       const bool waits_for_peer = task.state == Task::kBlocked && operation_of(task).verb != Verb::kAwait &&
                                   operation_of(task).verb != Verb::kMeet;
-      awaited = waits_for_peer ? std::optional(static_cast<std::size_t>(task.at->peer)) : std::nullopt;
+      next = waits_for_peer && ready_.contains(static_cast<std::size_t>(task.at->peer))
+                 ? static_cast<std::size_t>(task.at->peer)
+                 : 0;
     }
   }
 }

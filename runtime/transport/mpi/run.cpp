@@ -46,12 +46,12 @@ std::string library_version() {
   return version.substr(0, version.find_last_not_of("; ") + 1);
 }
 
-std::vector<std::string> gather_over(MPI_Comm group, std::string_view text) {
+std::vector<std::string> gather_all(std::string_view text) {
   int members = 0;
-  PMPI_Comm_size(group, &members);
+  PMPI_Comm_size(MPI_COMM_WORLD, &members);
   const auto mine = static_cast<int>(std::min<std::size_t>(text.size(), INT_MAX));
   std::vector<int> lengths(static_cast<std::size_t>(members));
-  PMPI_Allgather(&mine, 1, MPI_INT, lengths.data(), 1, MPI_INT, group);
+  PMPI_Allgather(&mine, 1, MPI_INT, lengths.data(), 1, MPI_INT, MPI_COMM_WORLD);
   const Int total = std::accumulate(lengths.begin(), lengths.end(), Int{0});
   if (total >= INT_MAX) {
     throw Error("the tasks have more than 2 GiB of tags and plans to agree on");
@@ -59,7 +59,7 @@ std::vector<std::string> gather_over(MPI_Comm group, std::string_view text) {
   std::vector<int> starts(lengths.size());
   std::exclusive_scan(lengths.begin(), lengths.end(), starts.begin(), 0);
   std::string all(static_cast<std::size_t>(total), '\0');
-  PMPI_Allgatherv(text.data(), mine, MPI_BYTE, all.data(), lengths.data(), starts.data(), MPI_BYTE, group);
+  PMPI_Allgatherv(text.data(), mine, MPI_BYTE, all.data(), lengths.data(), starts.data(), MPI_BYTE, MPI_COMM_WORLD);
   std::vector<std::string> texts;
   texts.reserve(lengths.size());
   for (std::size_t i = 0; i < lengths.size(); ++i) {
@@ -69,6 +69,8 @@ std::vector<std::string> gather_over(MPI_Comm group, std::string_view text) {
 }
 
 /// The runtime's own traffic goes through the PMPI_ names, so that a profiler sees only the program's calls.
+/// It is all collectives, which meet no receive, and has no communicator of its own: once Open MPI has made one, every
+/// wait also polls for nonblocking collectives, which adds about 3% to a small message's latency.
 class MpiTransport final : public execute::Transport {
  public:
   explicit MpiTransport(const Settings& settings)
@@ -85,7 +87,6 @@ class MpiTransport final : public execute::Transport {
     MPI_Comm_create_errhandler(on_error, &handler);
     MPI_Comm_set_errhandler(MPI_COMM_WORLD, handler);
     MPI_Errhandler_free(&handler);
-    PMPI_Comm_dup(MPI_COMM_WORLD, &control_);
     int* limit = nullptr;
     int is_known = 0;
     MPI_Comm_get_attr(MPI_COMM_WORLD, MPI_TAG_UB, static_cast<void*>(&limit), &is_known);
@@ -115,36 +116,28 @@ class MpiTransport final : public execute::Transport {
     return functions.empty() ? log::Entries() : log::Entries{{"Multicast functions used (statically)", functions}};
   }
 
-  void barrier() override { PMPI_Barrier(control_); }
+  void barrier() override { PMPI_Barrier(MPI_COMM_WORLD); }
 
   Int minimum(Int value) override {
     Int lowest = 0;
-    PMPI_Allreduce(&value, &lowest, 1, MPI_INT64_T, MPI_MIN, control_);
+    PMPI_Allreduce(&value, &lowest, 1, MPI_INT64_T, MPI_MIN, MPI_COMM_WORLD);
     return lowest;
   }
 
   void sum(std::span<std::uint64_t> values) override {
     const std::vector mine(values.begin(), values.end());
-    PMPI_Allreduce(mine.data(), values.data(), static_cast<int>(mine.size()), MPI_UINT64_T, MPI_SUM, control_);
+    PMPI_Allreduce(mine.data(), values.data(), static_cast<int>(mine.size()), MPI_UINT64_T, MPI_SUM, MPI_COMM_WORLD);
   }
 
   std::string broadcast(std::string text, Int root) override {
     auto length = static_cast<int>(text.size());
-    PMPI_Bcast(&length, 1, MPI_INT, static_cast<int>(root), control_);
+    PMPI_Bcast(&length, 1, MPI_INT, static_cast<int>(root), MPI_COMM_WORLD);
     text.resize(static_cast<std::size_t>(length));
-    PMPI_Bcast(text.data(), length, MPI_BYTE, static_cast<int>(root), control_);
+    PMPI_Bcast(text.data(), length, MPI_BYTE, static_cast<int>(root), MPI_COMM_WORLD);
     return text;
   }
 
-  std::vector<std::string> gather(std::string_view text) override { return gather_over(control_, text); }
-
-  std::vector<std::string> gather_on_host(std::string_view text) override {
-    MPI_Comm host = MPI_COMM_NULL;
-    PMPI_Comm_split_type(control_, MPI_COMM_TYPE_SHARED, rank_, MPI_INFO_NULL, &host);
-    std::vector<std::string> texts = gather_over(host, text);
-    PMPI_Comm_free(&host);
-    return texts;
-  }
+  std::vector<std::string> gather(std::string_view text) override { return gather_all(text); }
 
   void prepare(const plan::Needs& needs) override {
     requests_.assign(static_cast<std::size_t>(needs.most_pending), MPI_REQUEST_NULL);
@@ -166,7 +159,6 @@ class MpiTransport final : public execute::Transport {
 
   void finish() override {
     types_.release();
-    PMPI_Comm_free(&control_);
     MPI_Finalize();
   }
 
@@ -181,8 +173,7 @@ class MpiTransport final : public execute::Transport {
   Settings settings_;
   int rank_ = 0;
   int size_ = 1;
-  int largest_tag_ = 32767;           ///< the least that the standard allows
-  MPI_Comm control_ = MPI_COMM_NULL;  ///< for the runtime's own traffic
+  int largest_tag_ = 32767;  ///< the least that the standard allows
   std::vector<MPI_Request> requests_;
   LargeTypes types_;
   Collectives collectives_;

@@ -48,7 +48,6 @@ class SingleTask final : public execute::Transport {
   void sum(std::span<std::uint64_t> /*values*/) override {}
   std::string broadcast(std::string text, Int /*root*/) override { return text; }
   std::vector<std::string> gather(std::string_view text) override { return {std::string(text)}; }
-  std::vector<std::string> gather_on_host(std::string_view text) override { return gather(text); }
   void prepare(const plan::Needs& /*needs*/) override {}
   void prepare_message(Int /*size*/) override {}
   void prepare_collective(execute::ReadyCollective& /*collective*/) override {}
