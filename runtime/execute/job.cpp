@@ -3,6 +3,7 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cerrno>
 #include <cstdio>
 #include <cstdlib>
@@ -44,6 +45,7 @@ class Job {
 
  private:
   void on_all_or_none(const std::function<void()>& step);
+  void on_signal(int signal, bool from_launcher);
   void check_launch();
   void share_seed_and_id();
   void plan_with(plan::Recorder& recorder);
@@ -74,6 +76,7 @@ class Job {
   Agreement agreement_;
   HostLoad host_;
   std::optional<Memory> memory_;
+  std::atomic<bool> is_refused_ = false;
   std::optional<Watcher> watcher_;
 };
 
@@ -97,6 +100,14 @@ void Job::on_all_or_none(const std::function<void()>& step) {
                                failed == transport_.processor());
     throw Refused();
   }
+}
+
+void Job::on_signal(int signal, bool from_launcher) {
+  // The first task to exit after a refusal makes the launcher stop the rest, who have nothing to add.
+  if (is_refused_) {
+    ::_exit(1);
+  }
+  processor_.ending().on_signal(signal, from_launcher);
 }
 
 void Job::check_launch() {
@@ -245,7 +256,7 @@ int Job::main(int argc, char** argv) {
 
   Ending& ending = processor_.ending();
   watcher_.emplace(options_.untrapped_signals, options_.timeout_ns,
-                   Watcher::Reactions{[&](int signal, bool from_parent) { ending.on_signal(signal, from_parent); },
+                   Watcher::Reactions{[this](int signal, bool from_parent) { on_signal(signal, from_parent); },
                                       [&] { ending.on_timeout(options_.timeout_seconds); }});
   // By default the kernel may stretch each sleep by 50 microseconds.
   ::prctl(PR_SET_TIMERSLACK, 1);
@@ -253,7 +264,6 @@ int Job::main(int argc, char** argv) {
   progress().processor = transport_.processor();
   memory_limit_ = log::available_memory();
 
-  int status = 0;
   try {
     on_all_or_none([&] {
       check_launch();
@@ -276,7 +286,7 @@ int Job::main(int argc, char** argv) {
     run();
     finish();
   } catch (const Refused&) {
-    status = 1;
+    is_refused_ = true;
   } catch (const ErrorAt& error) {
     ending.fail(error.what(), error.site());
   } catch (const Error& error) {
@@ -287,7 +297,7 @@ int Job::main(int argc, char** argv) {
   transport_.finish();
   // If the watcher has begun to end the run, it decides the status.
   const std::lock_guard guard(progress().lock);
-  return status;
+  return is_refused_ ? 1 : 0;
 }
 
 }  // namespace
