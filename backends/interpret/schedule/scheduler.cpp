@@ -168,7 +168,7 @@ inline bool Scheduler::start(std::int32_t processor, Task& task, const Operation
     case Verb::kMulticast: multicast(processor, task, operation); break;
     case Verb::kEndTable: performer_.aggregate(processor, operation.site, true); break;
     case Verb::kEnterWarmups:
-      for (; task.warmups < operation.amount; ++task.warmups) {
+      for (; task.warmups < static_cast<std::uint16_t>(operation.amount); ++task.warmups) {
         save(task, task.before_warmup);
       }
       break;
