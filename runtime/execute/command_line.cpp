@@ -1,5 +1,6 @@
 #include "runtime/execute/command_line.h"
 
+#include <algorithm>
 #include <charconv>
 
 #include "runtime/execute/report.h"
@@ -38,8 +39,8 @@ Option option_for(const Parameter& parameter, values::DataFiles& files) {
 
 }  // namespace
 
-CommandLine read_command_line(const Program& program, const std::string& name, std::span<const std::string> arguments,
-                              values::DataFiles& files) {
+CommandLine read_command_line(const Program& program, Transport& transport, const std::string& name,
+                              std::span<const std::string> arguments, values::DataFiles& files) {
   std::vector<Option> table;
   for (const Parameter& parameter : program.parameters) {
     table.push_back(option_for(parameter, files));
@@ -54,6 +55,8 @@ CommandLine read_command_line(const Program& program, const std::string& name, s
   const std::size_t timeout = add({"--timeout", "", "Seconds after which every task says where it is, and the run ends",
                                    OptionKind::kText, 0, "0", "none", kTimeoutVariable});
   const std::size_t seed = program.uses_randomness ? add(values::seed_option()) : 0;
+  const std::size_t first_of_transport = table.size();
+  std::ranges::copy(transport.options(), std::back_inserter(table));
 
   values::ParsedOptions parsed = values::parse_options(table, arguments);
   if (parsed.request != values::Request::kRun) {
@@ -67,6 +70,7 @@ CommandLine read_command_line(const Program& program, const std::string& name, s
                    .timeout_seconds = parsed.values[timeout].text,
                    .stray_words = std::move(parsed.stray_words)};
   log::check_settings(line.log_template);
+  transport.configure(std::span(parsed.values).subspan(first_of_transport));
   for (std::size_t i = 0; i < program.parameters.size(); ++i) {
     const Parameter& parameter = program.parameters[i];
     *parameter.variable = parsed.values[i].integer;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "runtime/execute/program.h"
+#include "runtime/execute/transport.h"
 #include "runtime/log/entry.h"
 
 namespace parlance::execute {
@@ -22,8 +23,9 @@ struct CommandLine {
   log::Entries parameters;
 };
 
-/// Also gives the program's parameters their values. Throws Error, or ErrorAt for a default that cannot be computed.
-[[nodiscard]] CommandLine read_command_line(const Program& program, const std::string& name,
+/// Also gives the program's parameters and the transport's options their values. Throws Error, or ErrorAt for a default
+/// that cannot be computed.
+[[nodiscard]] CommandLine read_command_line(const Program& program, Transport& transport, const std::string& name,
                                             std::span<const std::string> arguments, values::DataFiles& files);
 
 }  // namespace parlance::execute

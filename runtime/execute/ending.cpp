@@ -24,7 +24,7 @@ using namespace std::chrono_literals;
 Ending* current_ending = nullptr;
 
 /// False if another task of the run is known to have failed already.
-bool claim_first_failure(const std::string& account) {
+bool claim_failure_file(const std::string& account) {
   const char* path = std::getenv(kFailureFileVariable);
   if (path == nullptr) {
     return true;
@@ -52,7 +52,7 @@ void Progress::Lock::wait_for_the_end() {
 }
 
 Ending::Ending(const Program& program, std::string name, Transport& transport, Progress& progress)
-    : program_(program), name_(std::move(name)), transport_(transport), progress_(progress), process_(::getpid()) {
+    : program_(program), name_(std::move(name)), transport_(transport), progress_(progress) {
   current_ending = this;
   std::atexit([] {
     if (current_ending != nullptr) {
@@ -62,6 +62,19 @@ Ending::Ending(const Program& program, std::string name, Transport& transport, P
 }
 
 Ending::~Ending() { current_ending = nullptr; }
+
+void Ending::adopt_process() { process_ = ::getpid(); }
+
+bool Ending::claim_first_failure(const std::string& account) {
+  return transport_.claim_report() && claim_failure_file(account);
+}
+
+// A signal, the timeout and the loss of a peer come on different threads. The first decides, and ends the process.
+void Ending::claim_the_end() {
+  if (is_ending_.exchange(true)) {
+    Progress::Lock::wait_for_the_end();
+  }
+}
 
 std::string Ending::noun() const {
   return progress_.needs != nullptr && progress_.needs->reassigns ? "processor" : "task";
@@ -108,6 +121,7 @@ void Ending::refuse(const std::string& message, std::optional<SiteId> site, Int 
 }
 
 void Ending::fail(const std::string& message, std::optional<SiteId> site) {
+  claim_the_end();
   progress_.lock.lock();
   if (const Instruction* instruction = progress_.instruction; !site && instruction != nullptr) {
     site = instruction->site;
@@ -146,7 +160,23 @@ bool Ending::seize_lock() {
   return true;
 }
 
+void Ending::stop_because(const std::string& cause) {
+  Ending& ending = *current_ending;
+  ending.claim_the_end();
+  const bool has_lock = ending.seize_lock();
+  const std::string where = has_lock ? ending.whereabouts() : "writing its log";
+  if (has_lock) {
+    ending.finish_log(cause, where);
+  }
+  if (ending.claim_first_failure(cause)) {
+    write_whole(STDERR_FILENO, ending.name_ + ": error: " + cause + "; " + ending.identity() + " stops " +
+                                   (where.starts_with("at ") ? "" : "while ") + where + "\n");
+  }
+  ::_exit(1);
+}
+
 void Ending::on_signal(int signal, bool from_launcher) {
+  claim_the_end();
   const bool has_lock = seize_lock();
   const std::string where = has_lock ? whereabouts() : "writing its log";
   const std::string number = std::to_string(signal);
@@ -156,7 +186,8 @@ void Ending::on_signal(int signal, bool from_launcher) {
     finish_log(message, where);
   }
   // A launcher sends these to the survivors of a failure, so they are not a failure of this task.
-  if (from_launcher ? !another_task_has_failed() : claim_first_failure(identity() + " failed first: " + message)) {
+  if (from_launcher ? !another_task_has_failed() && transport_.claim_report()
+                    : claim_first_failure(identity() + " failed first: " + message)) {
     write_whole(STDERR_FILENO, name_ + ": " + identity() + (from_launcher ? " was stopped " : " failed ") +
                                    (where.starts_with("at ") ? "" : "while ") + where + ": " + message + "\n");
   }
@@ -164,6 +195,7 @@ void Ending::on_signal(int signal, bool from_launcher) {
 }
 
 void Ending::on_timeout(const std::string& seconds) {
+  claim_the_end();
   const bool has_lock = seize_lock();
   const std::string where = has_lock ? whereabouts() : "writing its log";
   const std::string message = "timeout: the run did not end within " + seconds + " s";

@@ -25,9 +25,9 @@ struct Progress {
     bool try_lock() { return !held_.exchange(true, std::memory_order_acquire); }
     void unlock() { held_.store(false, std::memory_order_release); }
 
-   private:
     [[noreturn]] static void wait_for_the_end();
 
+   private:
     std::atomic<bool> held_ = false;
   };
 
@@ -50,6 +50,9 @@ class Ending {
   Ending& operator=(const Ending&) = delete;
   ~Ending();
 
+  /// Called in each task, which may have been forked since the constructor ran.
+  void adopt_process();
+
   /// An error that all processors have agreed on before the run. Only `reports` of them speaks.
   void refuse(const std::string& message, std::optional<SiteId> site, Int failed, bool reports);
 
@@ -58,6 +61,9 @@ class Ending {
 
   /// The same, for callers that an exception cannot pass through: C code and the transport's error handlers.
   [[noreturn]] static void fail_now(const std::string& message);
+
+  /// For a transport that notices by itself that another task has failed or is lost. Called on any thread.
+  [[noreturn]] static void stop_because(const std::string& cause);
 
   // On the watcher's thread.
   [[noreturn]] void on_signal(int signal, bool from_launcher);
@@ -74,6 +80,8 @@ class Ending {
   [[nodiscard]] std::string identity() const;
   [[nodiscard]] std::string whereabouts() const;
   [[nodiscard]] std::string render(const std::string& message, std::optional<SiteId> site) const;
+  bool claim_first_failure(const std::string& account);
+  void claim_the_end();
   bool seize_lock();
   void on_early_exit();
   void report_failure(const std::string& message, std::optional<SiteId> site);
@@ -83,7 +91,8 @@ class Ending {
   std::string name_;
   Transport& transport_;
   Progress& progress_;
-  pid_t process_;
+  pid_t process_ = 0;
+  std::atomic<bool> is_ending_ = false;
 };
 
 }  // namespace parlance::execute

@@ -183,6 +183,7 @@ void Job::open_log() {
                           .warnings = warnings_,
                           .source_name = std::string(program_.source_name),
                           .source = std::string(program_.source)};
+  std::ranges::copy(transport_.option_entries(), std::back_inserter(run.standard_options));
   run.backend_entries.push_back({"Front-end compilation command line", std::string(program_.front_end_command)});
   run.backend_entries.push_back({"Back-end compilation command line", std::string(program_.back_end_command)});
   if (host_.crowding) {
@@ -242,7 +243,7 @@ int Job::main(int argc, char** argv) {
   // Help needs no launcher, whereas an error waits for the others, so that only one task reports it.
   std::exception_ptr bad_options;
   try {
-    options_ = read_command_line(program_, name_, std::span(words_).subspan(1), files_);
+    options_ = read_command_line(program_, transport_, name_, std::span(words_).subspan(1), files_);
   } catch (const Error&) {
     bad_options = std::current_exception();
   }
@@ -254,7 +255,13 @@ int Job::main(int argc, char** argv) {
     return 0;
   }
 
+  if (const std::optional<int> status = bad_options ? std::nullopt : transport_.launch(words_)) {
+    return *status;
+  }
+  progress().processor = transport_.launched_as();
+
   Ending& ending = processor_.ending();
+  ending.adopt_process();
   watcher_.emplace(options_.untrapped_signals, options_.timeout_ns,
                    Watcher::Reactions{[this](int signal, bool from_parent) { on_signal(signal, from_parent); },
                                       [&] { ending.on_timeout(options_.timeout_seconds); }});
@@ -266,10 +273,10 @@ int Job::main(int argc, char** argv) {
 
   try {
     on_all_or_none([&] {
-      check_launch();
       if (bad_options) {
         std::rethrow_exception(bad_options);
       }
+      check_launch();
     });
     share_seed_and_id();
     progress().phase = "planning";
@@ -278,7 +285,7 @@ int Job::main(int argc, char** argv) {
     progress().phase = "preparing the run";
     on_all_or_none([&] { negotiate(); });
     on_all_or_none([&] { allocate(); });
-    transport_.prepare(*needs_);
+    on_all_or_none([&] { transport_.prepare(*needs_); });
     if (program_.writes_logs) {
       on_all_or_none([&] { open_log(); });
     }

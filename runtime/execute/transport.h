@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -7,6 +8,7 @@
 
 #include "runtime/execute/code.h"
 #include "runtime/log/entry.h"
+#include "runtime/values/options.h"
 
 namespace parlance::execute {
 
@@ -21,6 +23,16 @@ class Transport {
   /// For the log: `c_mpi (C++ + MPI)`.
   [[nodiscard]] virtual std::string backend_name() const = 0;
 
+  /// What it adds to the program's command line.
+  [[nodiscard]] virtual std::vector<values::Option> options() const { return {}; }
+
+  /// Takes a value for each of `options`, or throws Error. After a bad command line, `start` is the next call.
+  virtual void configure(std::span<const values::OptionValue> /*values*/) {}
+
+  /// For a transport that starts its own tasks, while the process has one thread. Returns nothing in a task, and the
+  /// job's exit status in a process that only started tasks.
+  virtual std::optional<int> launch(const std::vector<std::string>& /*command_line*/) { return std::nullopt; }
+
   /// Joins the other processors.
   virtual void start(int& argc, char**& argv) = 0;
 
@@ -33,6 +45,7 @@ class Transport {
   [[nodiscard]] virtual Int processor() const = 0;
   [[nodiscard]] virtual Int size() const = 0;
   [[nodiscard]] virtual Int largest_tag() const = 0;
+  [[nodiscard]] virtual log::Entries option_entries() const { return {}; }
   [[nodiscard]] virtual log::Entries prologue_entries() const = 0;
   [[nodiscard]] virtual log::Entries epilogue_entries() const = 0;
 
@@ -42,6 +55,8 @@ class Transport {
   virtual void sum(std::span<std::uint64_t> values) = 0;
   virtual std::string broadcast(std::string text, Int root) = 0;
   virtual std::vector<std::string> gather(std::string_view text) = 0;
+
+  /// Also made together, so it may throw Error only on all processors or after it has last communicated.
   virtual void prepare(const plan::Needs& needs) = 0;
 
   // These are local, and do whatever would otherwise cost time during the run.
@@ -53,6 +68,9 @@ class Transport {
 
   /// Leaves, together with the others.
   virtual void finish() = 0;
+
+  /// False if another task is known to have told the user why the job ends. Called on any thread.
+  virtual bool claim_report() { return true; }
 
   /// Ends the whole job with status 1, without the others' help.
   [[noreturn]] virtual void abort() = 0;

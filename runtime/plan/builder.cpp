@@ -51,6 +51,7 @@ void Builder::transfer(bool sends, Int peer, const Message& message) {
   (sends ? traffic.messages_sent : traffic.messages_received) += count;
   (sends ? traffic.bytes_sent : traffic.bytes_received) += count * static_cast<std::uint64_t>(message.size);
   const TagCode tag = needs_.code_of(message.tag);
+  needs_.peers.insert(static_cast<std::int32_t>(processor_of(peer)));
   add_each(message.count, !message.asynchronous && !message.place.unique, [&] {
     add(Transfer{.sends = sends,
                  .asynchronous = message.asynchronous,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -55,6 +56,7 @@ class Needs {
   Int most_pending = 0;
   std::vector<std::string> tags;  ///< as `spelling_of` gives them
   std::vector<TaskSet> groups;
+  std::set<std::int32_t> peers;  ///< the processors at the other end of its messages
   Traffic traffic;
   bool reassigns = false;  ///< whether tasks and processors ever differ
 
