@@ -31,7 +31,7 @@ endif
 
 COMPILE = $(COMPILER) -std=c++20 -ffp-contract=off -I. $(if $(HWLOC),-DPARLANCE_HAVE_HWLOC) $(CPPFLAGS) $(CXXFLAGS)
 LINK_WITH = $(LDFLAGS) $(LIBS) $(if $(HWLOC),-lhwloc) -pthread
-SOURCES := program.cpp $(wildcard embedded.c runtime/*/*.cpp runtime/transport/*/*.cpp)
+SOURCES := program.cpp $(wildcard embedded.c runtime/*/*.cpp runtime/transport/*/*.cpp runtime/transport/*/*/*.cpp)
 OBJECTS := $(addsuffix .o,$(basename $(SOURCES)))
 
 # The logs say how the program was built. Objects from another compiler or MPI must not be mixed in.
@@ -55,6 +55,21 @@ clean:
 
 .PHONY: clean
 )make";
+
+constexpr std::string_view kBoostCheck = R"make(
+ifneq ($(MAKECMDGOALS),clean)
+ifneq ($(shell $(COMPILE) -include boost/asio/version.hpp -E -x c++ /dev/null >/dev/null 2>&1 && echo yes),yes)
+$(error $(COMPILER) cannot find Boost's headers, which the sockets transport needs. Install them (Debian: libboost-dev), \
+  or name their folder with: make CPPFLAGS=-I/path/to/boost)
+endif
+endif
+)make";
+
+bool is_of_another_transport(const fs::path& file, const Target& target) {
+  const std::string name = file;
+  return name.starts_with("runtime/transport/") &&
+         !name.starts_with(fmt::format("runtime/transport/{}/", target.transport));
+}
 
 /// One that means nothing to make or the shell, and is none of the bundle's own.
 std::string safe_name(std::string name) {
@@ -83,8 +98,9 @@ void clear_earlier_bundle(const fs::path& folder) {
 void write_bundle(const Emitted& emitted, const Target& target, const std::string& name, const fs::path& folder) {
   clear_earlier_bundle(folder);
   support::make_folder(folder);
-  support::write_file(folder / "Makefile", fmt::format("{}\n\nPROGRAM = {}\n\n{}\n{}", kFirstLine, safe_name(name),
-                                                       target.uses_mpi ? kMpiCompiler : "COMPILER = $(CXX)", kRules));
+  support::write_file(folder / "Makefile", fmt::format("{}\n\nPROGRAM = {}\n\n{}\n{}{}", kFirstLine, safe_name(name),
+                                                       target.uses_mpi ? kMpiCompiler : "COMPILER = $(CXX)", kRules,
+                                                       target.uses_boost ? kBoostCheck : ""));
   support::write_file(folder / "program.cpp", emitted.cpp);
   if (emitted.c) {
     support::write_file(folder / "embedded.c", *emitted.c);
@@ -92,10 +108,8 @@ void write_bundle(const Emitted& emitted, const Target& target, const std::strin
   const fs::path shared = support::shared_folder();
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(shared / "runtime")) {
     const fs::path file = entry.path().lexically_relative(shared);
-    const fs::path parent = file.parent_path();
-    if (entry.is_regular_file() &&
-        (parent.parent_path() != "runtime/transport" || parent.filename() == target.transport)) {
-      support::make_folder(folder / parent);
+    if (entry.is_regular_file() && !is_of_another_transport(file, target)) {
+      support::make_folder(folder / file.parent_path());
       support::copy_file(entry.path(), folder / file, support::FileKind::kData);
     }
   }

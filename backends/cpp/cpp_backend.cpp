@@ -103,7 +103,8 @@ class CppBackend final : public Backend {
       if (!target_.communicates && verb != nullptr && diagnostics.size() < kMostReported) {
         diagnostics.push_back(source::diagnostic_at(
             compilation.file, program.sites[statement.site], source::Severity::kError, "unsupported-statement",
-            fmt::format("the {} backend does not support {}", target_.backend, verb), "use --backend=c_mpi"));
+            fmt::format("the {} backend does not support {}", target_.backend, verb),
+            "use --backend=c_mpi or c_udgram"));
       }
     });
     return diagnostics;

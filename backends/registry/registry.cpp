@@ -14,6 +14,7 @@ namespace {
 // A table rather than self-registration: linkers drop unreferenced objects from static libraries.
 constexpr std::array kBackends{
     BackendEntry{"c_mpi", "C++ with MPI", [] { return cpp::make_backend(cpp::kMpi); }},
+    BackendEntry{"c_udgram", "C++ with TCP or Unix-domain sockets", [] { return cpp::make_backend(cpp::kSockets); }},
     BackendEntry{"c_seq", "C++ for one task, without communication",
                  [] { return cpp::make_backend(cpp::kSequential); }},
     BackendEntry{"interpret", "runs all tasks at once, in logical time", interpret::make_backend},
