@@ -1,1 +1,1 @@
-parlance_runtime_library(parlance_execute PUBLIC parlance_plan parlance_log Threads::Threads)
+parlance_runtime_library(parlance_execute PUBLIC parlance_collectives parlance_log Threads::Threads)

@@ -9,6 +9,9 @@
 namespace parlance::execute {
 namespace {
 
+/// For one piece. The Recorder cannot weigh steps, since their number depends on the algorithm.
+constexpr std::uint32_t kMostLinkedSteps = 1 << 18;
+
 int position_in(const plan::TaskSet& group, Int processor) {
   Int position = 0;
   for (const plan::TaskSet::Interval& interval : group.intervals()) {
@@ -36,6 +39,7 @@ void fuse_round_trip(Instruction& first, const Instruction& second) {
 Instruction* Code::link(const plan::Piece& piece) {
   instructions_.assign(piece.operations.size() + 1, Instruction{});
   collectives_.clear();
+  room_for_steps_ = kMostLinkedSteps;
   Instruction* at = instructions_.data();
   Instruction* timed_body = nullptr;
   for (const plan::Operation& operation : piece.operations) {
@@ -140,7 +144,9 @@ const ReadyCollective* Code::link_collective(const plan::Collective& collective)
           },
       },
       collective.kind);
+  ready.room_for_steps = room_for_steps_;
   transport_.prepare_collective(ready);
+  room_for_steps_ -= static_cast<std::uint32_t>(std::min<std::size_t>(ready.steps.size(), room_for_steps_));
   return &ready;
 }
 

@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "runtime/collectives/combine.h"
+#include "runtime/collectives/step.h"
 #include "runtime/execute/memory.h"
 #include "runtime/plan/operations.h"
 
@@ -40,6 +42,17 @@ struct ReadyMessage {
   [[nodiscard]] Bytes bytes() const { return {data, static_cast<std::size_t>(size)}; }
 };
 
+/// A step of one of our own collectives: up to two messages, then perhaps some combining or copying.
+struct ReadyStep {
+  ReadyMessage send{nullptr, 0, collectives::kNobody, 0};
+  ReadyMessage receive{nullptr, 0, collectives::kNobody, 0};
+  collectives::Combiner work = nullptr;
+  std::byte* result = nullptr;
+  const std::byte* left = nullptr;
+  const std::byte* right = nullptr;
+  std::size_t bytes = 0;
+};
+
 struct ReadyCollective {
   const plan::Collective* operation = nullptr;
   int root = 0;  ///< as a position in the group
@@ -51,6 +64,12 @@ struct ReadyCollective {
   std::vector<Bytes> outgoing;
   std::vector<Bytes> incoming;
   std::vector<int> arguments;  ///< whatever the transport has worked out in advance
+
+  // For OwnCollectives.
+  std::vector<ReadyStep> steps;
+  std::uint32_t room_for_steps = 0;  ///< what is left of the piece's allowance
+  bool has_unlinked_steps = false;   ///< there was no room, so its messages are worked out as it runs
+  bool is_own = false;
 };
 
 struct Instruction {
@@ -100,6 +119,7 @@ class Code {
   Transport& transport_;
   std::vector<Instruction> instructions_;
   std::deque<ReadyCollective> collectives_;
+  std::uint32_t room_for_steps_ = 0;
 };
 
 }  // namespace parlance::execute

@@ -10,8 +10,10 @@ void Builder::add_collective(const TaskSet& tasks, decltype(Collective::kind) ki
   if (const auto* exchange = std::get_if<Exchange>(&kind)) {
     bytes += 3 * exchange->sent.size() * sizeof(Exchange::Block);
   }
-  add(std::make_shared<const Collective>(Collective{needs_.group_of(mapping_.processors_of(tasks)), std::move(kind)}),
-      1 + bytes / sizeof(Operation));
+  auto collective =
+      std::make_shared<const Collective>(Collective{needs_.group_of(mapping_.processors_of(tasks)), std::move(kind)});
+  needs_.note(*collective);
+  add(std::move(collective), 1 + bytes / sizeof(Operation));
 }
 
 void Builder::synchronize(const TaskSet& tasks) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <compare>
 #include <map>
 #include <set>
 #include <string>
@@ -25,6 +26,23 @@ struct Traffic {
   void repeat_since(const Traffic& earlier, Int times);
 };
 
+/// What decides who talks to whom in a collective. Sizes do not, except in an irregular Exchange.
+struct CollectiveUse {
+  enum Form : std::uint8_t { kBarrier, kBroadcast, kUniformExchange, kIrregularExchange, kCombine };
+  GroupId group = 0;
+  Form form = kBarrier;
+  Element element = Element::kInteger;  ///< of a Combine
+  Int root = kEveryMember;
+
+  auto operator<=>(const CollectiveUse&) const = default;
+};
+
+/// A Distribute is a broadcast.
+[[nodiscard]] CollectiveUse use_of(const Collective& collective);
+
+/// Of one block for a uniform Exchange, and 0 for an irregular one.
+[[nodiscard]] Int bytes_of(const Collective& collective);
+
 /// Everything that must exist before a plan starts to run. Planning the program again adds nothing to it.
 class Needs {
  public:
@@ -46,6 +64,7 @@ class Needs {
   void in_scratch_region(Int bytes);
   TagCode code_of(const Tag& tag);
   GroupId group_of(const TaskSet& processors);
+  void note(const Collective& collective);
 
   /// Null if no operation uses that buffer.
   [[nodiscard]] const Buffer* find_buffer(Int number) const;
@@ -56,7 +75,9 @@ class Needs {
   Int most_pending = 0;
   std::vector<std::string> tags;  ///< as `spelling_of` gives them
   std::vector<TaskSet> groups;
-  std::set<std::int32_t> peers;  ///< the processors at the other end of its messages
+  std::set<std::int32_t> peers;              ///< the processors at the other end of its messages
+  std::map<CollectiveUse, Int> collectives;  ///< with the most bytes that each has
+  std::vector<bool> is_exchange_peer;  ///< by processor: whether an irregular Exchange has bytes for it or from it
   Traffic traffic;
   bool reassigns = false;  ///< whether tasks and processors ever differ
 

@@ -1,0 +1,1 @@
+parlance_runtime_library(parlance_collectives PUBLIC parlance_plan)
