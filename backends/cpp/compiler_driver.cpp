@@ -107,9 +107,7 @@ Words CompilerDriver::runtime_files() {
   Words files =
       target_.uses_mpi && !toolchain_.is_built_in_mpi ? transport_for_other_mpi() : Words{library(target_.transport)};
   for (const char* name : {"execute", "collectives", "log", "plan", "values"}) {
-    if (name != std::string_view("collectives") || fs::exists(library(name))) {
-      files.push_back(library(name));
-    }
+    files.push_back(library(name));
   }
   return files;
 }

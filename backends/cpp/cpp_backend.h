@@ -3,13 +3,10 @@
 #include <memory>
 
 #include "backends/api/backend.h"
-#include "backends/cpp/target.h"
+#include "backends/cpp/backend_arguments.h"
 
 namespace parlance::backends::cpp {
 
-[[nodiscard]] std::unique_ptr<Backend> make_backend(const Target& target);
-
-/// Throws Error for an operator that MPI does not have.
-void check(const TargetOptions& options);
+[[nodiscard]] std::unique_ptr<Backend> make_backend(Stack stack);
 
 }  // namespace parlance::backends::cpp

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cctype>
 
+#include "compiler/ir/walk.h"
+
 namespace parlance::backends::cpp {
 namespace {
 
@@ -22,7 +24,31 @@ bool continues_word(std::string_view text) {
   return !text.empty() && (std::isalnum(static_cast<unsigned char>(text[0])) != 0 || text[0] == '_');
 }
 
+bool mentions_mpi(std::string_view code) {
+  for (const std::string_view start : {"MPI_", "PMPI_", "MPIX_", "OMPI_", "MPICH_", "mpi.h"}) {
+    for (std::size_t at = code.find(start); at != std::string_view::npos; at = code.find(start, at + 1)) {
+      if (at == 0 || !continues_word(code.substr(at - 1))) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
 }  // namespace
+
+bool embeds_mpi(const ir::Program& program) {
+  bool found = std::ranges::any_of(program.declarations, mentions_mpi, &ir::Declaration::text);
+  ir::for_each_statement(program, [&](const ir::Statement& statement) {
+    if (const auto* execute = std::get_if<ir::Execute>(&statement.node)) {
+      found = found || std::ranges::any_of(execute->items, [](const ir::Item& item) {
+                const auto* text = std::get_if<std::string>(&item);
+                return text != nullptr && mentions_mpi(*text);
+              });
+    }
+  });
+  return found;
+}
 
 std::string expand_buffer_notation(std::string_view code) {
   std::string result;

@@ -34,6 +34,9 @@ class EmbeddedC {
   std::string definitions_;
 };
 
+/// Whether the embedded code mentions one of MPI's names or its header. What it includes is not read.
+[[nodiscard]] bool embeds_mpi(const ir::Program& program);
+
 /// Replaces each `[MESSAGE BUFFER x]` by the call that finds the buffer.
 [[nodiscard]] std::string expand_buffer_notation(std::string_view code);
 

@@ -80,7 +80,7 @@ Emitted emit(const ir::Compilation& compilation, const Target& target, const Tar
   const ir::Program& program = *compilation.program;
   Names names(program);
   EmbeddedC embedded(compilation);
-  Statements statements(compilation, names, embedded);
+  Statements statements(compilation, names, embedded, !options.wrappers.empty());
   Lines body = statements.whole_program();
 
   Lines lines = preamble(compilation, target);
@@ -100,6 +100,10 @@ Emitted emit(const ir::Compilation& compilation, const Target& target, const Tar
   for (const std::string& path : program.static_files) {
     files.push_back(view_literal(path) + ",");
   }
+  Lines wrappers;
+  for (const Wrapper* wrapper : options.wrappers) {
+    wrappers.push_back(fmt::format("Wrapper::{},", wrapper->enumerator));
+  }
   append(lines, source_text(compilation.file.text()));
   const Lines fields{
       ".source_name = " + view_literal(compilation.file.name()) + ",",
@@ -111,6 +115,7 @@ Emitted emit(const ir::Compilation& compilation, const Target& target, const Tar
       fmt::format(".writes_logs = {},", program.writes_logs),
       fmt::format(".uses_randomness = {},", program.uses_randomness),
       fmt::format(".has_embedded_code = {},", !embedded.empty()),
+      ".wrappers = " + add_table("Wrapper", "kWrappers", wrappers, lines) + ",",
       ".front_end_command = " + view_literal(front_end_command) + ",",
       fmt::format(".back_end_command = {},", kBuildCommandMacro),
       ".plan = plan_program,"};

@@ -48,15 +48,17 @@ void add_pointers(const ir::Block& block, std::vector<const ir::Statement*>& sta
 
 Lines Statements::whole_program() {
   Units units;
-  // Only a table's end sets one sentence apart from the next.
+  // Only a table's end, or an observer, sets one sentence apart from the next.
   std::vector<const ir::Statement*> statements;
   for (const ir::Sentence& sentence : compilation_.program->sentences) {
     add_pointers(sentence.body, statements);
-    if (sentence.column_count > 0) {
+    const bool has_table = sentence.column_count > 0;
+    if (has_table || is_observed_) {
       add_units(statements, units);
       statements.clear();
-      units.push_back({fmt::format("plan.at({});", sentence.site), "plan.end_table();"});
-      ++tables_;
+      units.push_back({fmt::format("plan.at({});", sentence.site),
+                       has_table ? "plan.end_table();" : "plan.execute({}, execute::end_sentence);"});
+      tables_ += has_table ? 1 : 0;
     }
   }
   add_units(statements, units);

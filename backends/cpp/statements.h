@@ -14,8 +14,14 @@ namespace parlance::backends::cpp {
 /// Writes statements as calls of plan::Planner, each under a comment with its source line.
 class Statements {
  public:
-  Statements(const ir::Compilation& compilation, Names& names, EmbeddedC& embedded)
-      : compilation_(compilation), names_(names), embedded_(embedded), planning_(names), tasks_(names, planning_) {}
+  /// An observed program also plans an event for what is otherwise over once it is planned.
+  Statements(const ir::Compilation& compilation, Names& names, EmbeddedC& embedded, bool is_observed)
+      : compilation_(compilation),
+        names_(names),
+        embedded_(embedded),
+        planning_(names),
+        tasks_(names, planning_),
+        is_observed_(is_observed) {}
 
   /// The body of the planning function.
   Lines whole_program();
@@ -71,6 +77,7 @@ class Statements {
   EmbeddedC& embedded_;
   Expressions planning_;
   TaskSets tasks_;
+  bool is_observed_;
   SiteId site_ = 0;
   int tables_ = 0;
   int shared_changes_ = 0;    ///< assignments and random tasks written so far

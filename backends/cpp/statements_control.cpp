@@ -112,11 +112,15 @@ Lines Statements::emit(const ir::Assign& assign) {
   ++shared_changes_;
   // Every processor must make the same swaps, so even RANDOM_* draws from the stream that they share.
   Expressions shared(names_, {.random = "plan.shared_random()"});
-  return tasks_.for_each(assign.tasks, [&](const std::string& task) {
+  Lines lines = tasks_.for_each(assign.tasks, [&](const std::string& task) {
     return Lines{fmt::format(
         "plan.assign({}, {});", task,
         assign.processor ? shared.integer(*assign.processor) : "plan.shared_random().uniform(0, plan.num_tasks())")};
   });
+  if (is_observed_) {
+    lines.emplace_back("plan.execute({}, [](Moment&) {});  // shows a trace the new task numbers");
+  }
+  return lines;
 }
 
 }  // namespace parlance::backends::cpp

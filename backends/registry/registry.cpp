@@ -11,25 +11,39 @@
 namespace parlance::backends {
 namespace {
 
+using Arguments = std::vector<std::string>;
+
+template <const cpp::Target& kTarget>
+std::unique_ptr<Backend> make_target(const Arguments& /*arguments*/) {
+  return cpp::make_backend({.target = &kTarget});
+}
+
+template <const cpp::Wrapper& kWrapper>
+std::unique_ptr<Backend> make_wrapper(const Arguments& arguments) {
+  return cpp::make_backend(cpp::read_stack(kWrapper, arguments));
+}
+
 // A table rather than self-registration: linkers drop unreferenced objects from static libraries.
 constexpr std::array kBackends{
-    BackendEntry{"c_mpi", "C++ with MPI", [] { return cpp::make_backend(cpp::kMpi); }},
-    BackendEntry{"c_udgram", "C++ with TCP or Unix-domain sockets", [] { return cpp::make_backend(cpp::kSockets); }},
-    BackendEntry{"c_seq", "C++ for one task, without communication",
-                 [] { return cpp::make_backend(cpp::kSequential); }},
-    BackendEntry{"interpret", "runs all tasks at once, in logical time", interpret::make_backend},
-    BackendEntry{"stats", "counts messages, bytes and events", stats::make_backend},
+    BackendEntry{"c_mpi", "C++ with MPI", make_target<cpp::kMpi>},
+    BackendEntry{"c_udgram", "C++ with TCP or Unix-domain sockets", make_target<cpp::kSockets>},
+    BackendEntry{"c_seq", "C++ for one task, without communication", make_target<cpp::kSequential>},
+    BackendEntry{"c_trace", "one of those, printing each event", make_wrapper<cpp::kTrace>},
+    BackendEntry{"c_profile", "one of those, timing each type of event", make_wrapper<cpp::kProfile>},
+    BackendEntry{"interpret", "runs all tasks at once, in logical time",
+                 [](const Arguments&) { return interpret::make_backend(); }},
+    BackendEntry{"stats", "counts messages, bytes and events", [](const Arguments&) { return stats::make_backend(); }},
 };
 
 }  // namespace
 
 std::span<const BackendEntry> all_backends() { return kBackends; }
 
-std::unique_ptr<Backend> make_backend(std::string_view name) {
+std::unique_ptr<Backend> make_backend(std::string_view name, const Arguments& arguments) {
   std::string names;
   for (const BackendEntry& entry : kBackends) {
     if (entry.name == name) {
-      return entry.make();
+      return entry.make(arguments);
     }
     names.append(names.empty() ? "" : ", ").append(entry.name);
   }

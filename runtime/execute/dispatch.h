@@ -58,18 +58,23 @@ template <bool kSendsFirst, typename Wire>
 }
 
 /// Each handler jumps straight to the next (a GNU extension), which takes a third fewer instructions than a switch.
-template <typename Wire>
-void dispatch(Wire& wire, Processor& processor, Instruction* at) {
+template <bool kObserved, typename Wire>
+void run_code(Wire& wire, Processor& processor, Instruction* at) {
   static const void* const handlers[] = {
       &&send,   &&receive, &&post_send, &&post_receive, &&ping_loop,        &&pong_loop,      &&transfer, &&await,
       &&repeat, &&reset,   &&log,       &&collective,   &&begin_timed_loop, &&end_timed_loop, &&local,    &&stop};
   static_assert(std::size(handlers) == static_cast<std::size_t>(Opcode::kStop) + 1);
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses): it is a statement
-#define PARLANCE_JUMP goto* handlers[static_cast<std::size_t>(at->opcode)]
+// NOLINTBEGIN(bugprone-macro-parentheses): they are statements
+#define PARLANCE_JUMP                 \
+  if constexpr (kObserved) {          \
+    processor.observer()->arrive(at); \
+  }                                   \
+  goto* handlers[static_cast<std::size_t>(at->opcode)]
 #define PARLANCE_NEXT \
   ++at;               \
   PARLANCE_JUMP
+  // NOLINTEND(bugprone-macro-parentheses)
 
   PARLANCE_JUMP;
 send:
@@ -92,9 +97,15 @@ post_receive:
   wire.post_receive(at->message, processor.add_pending(*at));
   PARLANCE_NEXT;
 ping_loop:
+  if constexpr (kObserved) {
+    goto send;
+  }
   at = repeat_round_trip<true>(wire, processor, at);
   PARLANCE_JUMP;
 pong_loop:
+  if constexpr (kObserved) {
+    goto receive;
+  }
   at = repeat_round_trip<false>(wire, processor, at);
   PARLANCE_JUMP;
 transfer:
@@ -143,6 +154,16 @@ stop:
 
 #undef PARLANCE_NEXT
 #undef PARLANCE_JUMP
+}
+
+/// Tracing and profiling have a loop of their own, so that the plain one never asks about them.
+template <typename Wire>
+void dispatch(Wire& wire, Processor& processor, Instruction* code) {
+  if (processor.observer() != nullptr) {
+    run_code<true>(wire, processor, code);
+  } else {
+    run_code<false>(wire, processor, code);
+  }
 }
 
 }  // namespace parlance::execute

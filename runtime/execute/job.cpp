@@ -115,7 +115,8 @@ void Job::check_launch() {
   const char* expected = std::getenv(kExpectedTasksVariable);
   if (expected != nullptr && expected != std::to_string(transport_.size())) {
     throw Error(std::string(expected) + " tasks were asked for, but the launcher made a job of " +
-                std::to_string(transport_.size()) + "; check that it belongs to the MPI that built the program");
+                std::to_string(transport_.size()) +
+                "; check that it belongs to the MPI that built the program, or for sockets that it is srun or mpirun");
   }
 }
 
@@ -171,7 +172,7 @@ void Job::allocate() {
 
 void Job::open_log() {
   log::RunDescription run{.version = kVersion,
-                          .backend = transport_.backend_name(),
+                          .backend = wrapped_backend_name(transport_.backend_name(), program_.wrappers),
                           .command_line = words_,
                           .task_count = identity_.num_tasks,
                           .execution_id = execution_id_,
@@ -188,6 +189,9 @@ void Job::open_log() {
   run.backend_entries.push_back({"Back-end compilation command line", std::string(program_.back_end_command)});
   if (host_.crowding) {
     run.warnings.push_back(*host_.crowding);
+  }
+  if (const Observer* observer = processor_.observer()) {
+    run.warnings.push_back(observer->warning());
   }
   log::add_data_files(run, program_.static_files, files_);
   log::ProcessorLog opened(run, log::gather_system_facts(), options_.log_template, identity_.processor);
@@ -230,9 +234,17 @@ void Job::finish() {
     throw Error(std::string("cannot write to standard output: ") + std::strerror(errno));
   }
   const std::lock_guard guard(progress().lock);
+  const Observer* observer = processor_.observer();
+  const Profile* profile = observer != nullptr && observer->profile() ? &*observer->profile() : nullptr;
+  if (profile != nullptr && (!progress().log || progress().log->path().empty())) {
+    write_whole(STDERR_FILENO, profile->lines(identity_.processor));
+  }
   if (progress().log) {
     log::Entries entries{{"Plan refills", std::to_string(processor_.pieces_run() - 1)}};
     std::ranges::copy(transport_.epilogue_entries(), std::back_inserter(entries));
+    if (profile != nullptr) {
+      std::ranges::copy(profile->entries(), std::back_inserter(entries));
+    }
     progress().log->finish(std::nullopt, entries);
     processor_.ending().pass_on_log_warnings();
   }

@@ -30,6 +30,9 @@ void Processor::prepare(const plan::Identity& identity, const plan::Needs& needs
   code_.emplace(needs, memory, agreement, transport_);
   progress_.needs = &needs;
   progress_.pending.resize(static_cast<std::size_t>(needs.most_pending));
+  if (!program_.wrappers.empty()) {
+    observer_.emplace(program_, number_);
+  }
   forget_columns();
   connect_embedded_code(number_, num_tasks_, memory);
 }
@@ -37,6 +40,9 @@ void Processor::prepare(const plan::Identity& identity, const plan::Needs& needs
 void Processor::run(const plan::Piece& piece) {
   piece_ = &piece;
   Instruction* const start = code_->link(piece);
+  if (observer_) {
+    observer_->begin_piece(piece, start);
+  }
   if (pieces_run_++ == 0) {
     // Nobody starts while another is still preparing, or it would be charged for the wait.
     transport_.barrier();

@@ -6,6 +6,7 @@
 
 #include "runtime/execute/counters.h"
 #include "runtime/execute/ending.h"
+#include "runtime/execute/observer.h"
 #include "runtime/execute/timed_loop.h"
 #include "runtime/log/clock.h"
 #include "runtime/plan/builder.h"
@@ -21,6 +22,9 @@ class Processor final : private plan::Moment {
   /// Shared with the watcher. It lives here so that the timed loop reaches it without a pointer.
   Progress& progress() { return progress_; }
   Ending& ending() { return ending_; }
+
+  /// Null unless the run is traced or profiled.
+  Observer* observer() { return observer_ ? &*observer_ : nullptr; }
 
   void prepare(const plan::Identity& identity, const plan::Needs& needs, const Memory& memory,
                const Agreement& agreement);
@@ -178,6 +182,7 @@ class Processor final : private plan::Moment {
   values::RandomStream running_random_{0, values::Purpose::kRunning, 0};
   values::RandomStream touching_random_ = running_random_;
   values::RandomStream payload_random_ = running_random_;
+  std::optional<Observer> observer_;
 };
 
 }  // namespace parlance::execute

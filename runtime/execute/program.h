@@ -29,6 +29,12 @@ struct ColumnSite {
   SiteId site;
 };
 
+/// What watches each event of a run.
+enum class Wrapper : std::uint8_t { kTrace, kProfile };
+
+/// Does nothing. A program with a wrapper executes it after each sentence that has no table to end.
+void end_sentence(plan::Moment& moment);
+
 struct Program {
   std::string_view source_name;
   std::string_view source;
@@ -39,6 +45,7 @@ struct Program {
   bool writes_logs = false;
   bool uses_randomness = false;
   bool has_embedded_code = false;
+  std::span<const Wrapper> wrappers;  ///< the outermost first
   std::string_view front_end_command;
   std::string_view back_end_command;
   void (*plan)(plan::Planner& plan) = nullptr;

@@ -70,7 +70,7 @@ class Awkward(SystemTest):
 
     def test_a_program_that_relies_on_buffering(self):
         self.assertEqual(self.parlance("run", sample("eager_deadlock"), "--", "--bytes=8").stdout, "tally: 8\n")
-        hung = self.parlance("run", sample("eager_deadlock"), "--timeout=3", status=1)
+        hung = self.parlance("run", sample("eager_deadlock"), "--backend=mpi", "--timeout=3", status=1)
         self.assertEqual(len(re.findall(r"eager_deadlock.ncptl:3:\d+, in a send of 1048576", hung.stderr)), 2)
 
     def test_option_values(self):

@@ -73,7 +73,8 @@ class Logs(SystemTest):
         secrets = {"OMPI_MY_TOKEN": "hunter2", "CLOUD_PASSWORD": "hunter2", "UNRELATED": "hunter2",
                    "SLURM_PROXY": "http://me:hunter2@proxy.invalid", "MY_API_KEY": "hunter2"}
         settings = {"OMP_NUM_THREADS": "7", "MY_SETTING": "on", "PARLANCE_LOG_ENV": "MY_*", "CXXFLAGS": "-DMARK=1"}
-        document = self.document(self.run_source(source, "--json", "--", "-c2", env=secrets | settings))
+        document = self.document(self.run_source(source, "--backend=mpi", "--json", "--", "-c2",
+                                                 env=secrets | settings))
         for task in range(2):
             self.assertNotIn("hunter2", self.read(f"logs/p-{task}.log"))
         self.assertEqual([document["environment"][name] for name in ("OMP_NUM_THREADS", "MY_SETTING")], ["7", "on"])

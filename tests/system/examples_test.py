@@ -1,10 +1,10 @@
-"""The programs that a new user meets first run over MPI: the examples, and those in the README and the tutorial."""
+"""The programs that a new user meets first run on both backends: the examples, the README's and the tutorial's."""
 
 import math
 import re
 import unittest
 
-from harness import ROOT, SystemTest
+from harness import ROOT, OnMpi, OnSockets
 
 # Three tasks may share a core, where each message can take a time slice.
 SMALL = {
@@ -27,7 +27,7 @@ SMALL = {
 MAY_BE_ZERO = {"Bytes", "Offset (bytes)", "Order"}
 
 
-class FirstPrograms(SystemTest):
+class FirstPrograms:
     def assert_measurements(self, document):
         self.assertTrue(document["tables"])
         for column in (column for table in document["tables"] for column in table["columns"]):
@@ -59,6 +59,14 @@ class FirstPrograms(SystemTest):
                         self.assert_measurements(document)
                     if " outputs " in source:
                         self.assertTrue(document["outputs"])
+
+
+class FirstProgramsOnMpi(FirstPrograms, OnMpi):
+    pass
+
+
+class FirstProgramsOnSockets(FirstPrograms, OnSockets):
+    pass
 
 
 if __name__ == "__main__":

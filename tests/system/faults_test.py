@@ -5,7 +5,7 @@ import re
 import signal
 import unittest
 
-from harness import HOST, PARLANCE, SystemTest, descendants, values
+from harness import HOST, PARLANCE, OnMpi, OnSockets, SystemTest, descendants, values
 
 ROWS = 'For each i in {1, 2, 3} { all tasks log i as "Done" then all tasks compute aggregates } then\n'
 ROWS_IN_LOG = ['"Done"', '"(all data)"', "1", "2", "3"]
@@ -18,12 +18,13 @@ task 0 receives a 8 byte message from task 1 then
 task 1 sleeps for 1 day."""
 
 
-class Faults(SystemTest):
+class Faults:
     def start_stuck(self):
         """Returns `parlance run` and its tasks' process ids."""
         for task in range(2):
             self.write(f"pid-{task}", "")
-        process = self.start(PARLANCE, "run", self.write("p.ncptl", STUCK), "--log-dir=logs")
+        process = self.start(PARLANCE, "run", self.write("p.ncptl", STUCK), "--log-dir=logs",
+                             f"--backend={self.backend}")
         self.wait_until(lambda: process.poll() is not None or all(self.read(f"pid-{task}") for task in range(2)))
         return process, [int(self.read(f"pid-{task}")) for task in range(2)]
 
@@ -50,7 +51,7 @@ class Faults(SystemTest):
         self.assert_nothing_left()
 
         self.build(source)
-        self.assert_mentions(self.mpirun(2, "./p", status=1).stderr, "p.ncptl:3:1: error: ", f"task 1 on {HOST} failed")
+        self.assert_mentions(self.launch(2, "./p", status=1).stderr, "p.ncptl:3:1: error: ", f"task 1 on {HOST} failed")
 
     def test_a_planning_error_on_one_task_runs_nothing(self):
         result = self.run_source('All tasks output "ran" then all tasks log 1 as "x".\n'
@@ -109,7 +110,7 @@ class Faults(SystemTest):
     def test_a_program_keeps_its_own_timeout_option(self):
         self.build('t is "Mine" and comes from "--timeout" or "-t" with default 1.\n'
                    "Task 0 outputs t then\ntasks me such that me >= 0 receive a message from task 1-me.")
-        result = self.mpirun(2, "./p", "--timeout=77", status=1, env={"PARLANCE_TIMEOUT": "3"})
+        result = self.launch(2, "./p", "--timeout=77", status=1, env={"PARLANCE_TIMEOUT": "3"})
         self.assertEqual(result.stdout, "77\n")
         self.assert_mentions(result.stderr, *(f"timeout after 3 s: task {task} on {HOST} is at p.ncptl:3:1, in a "
                                               f"receive of 0 bytes from task {1 - task}" for task in range(2)))
@@ -139,13 +140,6 @@ class Faults(SystemTest):
                 self.assert_mentions(result.stderr, "p.ncptl:3:1", f"task 1 on {HOST} failed first", cause)
                 self.assert_rows_kept()
 
-    def test_exit_keeps_its_status_and_the_unfinished_table_and_a_child_may_exit(self):
-        self.build('The backend declares "#include <sys/wait.h>".'
-                   'Task 0 backend executes "if (fork() == 0) exit(0); wait(NULL);" then task 0 logs 4 as "Raw" then\n'
-                   'task 0 backend executes "exit(5);".', backend="c_seq")
-        self.assertEqual(re.findall(r"p.ncptl:(\d):\d+: error: exit", self.call("./p", status=5).stderr), ["2"])
-        self.assertEqual(self.rows("p-0.log")[2:], ["4"])
-
     def test_embedded_code_that_does_not_compile(self):
         result = self.run_source('Task 0 logs 1 as "x" then\ntask 0 backend executes "nonsense;".', status=1)
         self.assertRegex(result.stderr, r"p.ncptl:2:\d+: error: .*nonsense")
@@ -154,11 +148,28 @@ class Faults(SystemTest):
         result = self.run_source("Task 0 sends a 1M gigabyte message to task 1.", status=1)
         self.assertIn("p.ncptl:1:1: error: not enough memory", result.stderr)
 
+
+class OneTask(SystemTest):
+    def test_exit_keeps_its_status_and_the_unfinished_table_and_a_child_may_exit(self):
+        self.build('The backend declares "#include <sys/wait.h>".'
+                   'Task 0 backend executes "if (fork() == 0) exit(0); wait(NULL);" then task 0 logs 4 as "Raw" then\n'
+                   'task 0 backend executes "exit(5);".', backend="c_seq")
+        self.assertEqual(re.findall(r"p.ncptl:(\d):\d+: error: exit", self.call("./p", status=5).stderr), ["2"])
+        self.assertEqual(self.rows("p-0.log")[2:], ["4"])
+
     def test_no_trap_leaves_a_signal_alone(self):
         self.build('The backend declares "#include <signal.h>". Task 0 backend executes "raise(SIGUSR2);" then '
                    "task 0 sleeps for 1 day.", backend="c_seq")
         self.assertIn("--no-trap=12", self.call("./p", status=-signal.SIGUSR2).stderr)
         self.assertEqual(self.call("./p", "--no-trap=10-11,USR2", status=-signal.SIGUSR2).stderr, "")
+
+
+class FaultsOnMpi(Faults, OnMpi):
+    pass
+
+
+class FaultsOnSockets(Faults, OnSockets):
+    pass
 
 
 if __name__ == "__main__":

@@ -146,3 +146,30 @@ class SystemTest(unittest.TestCase):
     def assert_mentions(self, text, *parts):
         for part in parts:
             self.assertIn(part, text)
+
+
+class OnBackend(SystemTest):
+    """For a body of tests that both transports must pass: `class FaultsOnMpi(Faults, OnMpi)`."""
+
+    backend = ncptl_backend = None
+
+    def parlance(self, *words, **how):
+        chosen = [f"--backend={self.backend}"] if words[0] in ("run", "build") else []
+        return super().parlance(words[0], *chosen, *words[1:], **how)
+
+    def build(self, source, *words, backend=None, **how):
+        super().build(source, *words, backend=backend or self.ncptl_backend, **how)
+
+
+class OnMpi(OnBackend):
+    backend, ncptl_backend = "mpi", "c_mpi"
+
+    def launch(self, tasks, program, *words, **how):
+        return self.mpirun(tasks, program, *words, **how)
+
+
+class OnSockets(OnBackend):
+    backend, ncptl_backend = "sockets", "c_udgram"
+
+    def launch(self, tasks, program, *words, **how):
+        return self.call(program, f"--tasks={tasks}", *words, **how)

@@ -5,7 +5,7 @@ import re
 import unittest
 from pathlib import Path
 
-from harness import AWKWARD
+from harness import AWKWARD, OnMpi, OnSockets
 from spy import SpyTest
 
 GIB = 2**30
@@ -30,12 +30,19 @@ class LargeMessages(SpyTest):
         self.assert_calls(0, f"Send 1 of {size} b0 peer 1")
         self.assert_calls(1, f"Recv 1 of {size} b0 peer 0")
 
+
+class Sample:
     @unittest.skipIf(available_bytes() < 5 * GIB, "needs 5 GiB of free memory")
     def test_the_awkward_sample(self):
-        sample = AWKWARD / "message_over_2gib.ncptl"
-        self.assertEqual(self.parlance("run", sample).stdout, "tally: 2148532224\n")
-        self.build(sample.read_bytes())
-        self.assertEqual(self.mpirun(2, "./p").stdout, "tally: 2148532224\n")
+        self.assertEqual(self.parlance("run", AWKWARD / "message_over_2gib.ncptl").stdout, "tally: 2148532224\n")
+
+
+class SampleOnMpi(Sample, OnMpi):
+    pass
+
+
+class SampleOnSockets(Sample, OnSockets):
+    pass
 
 
 if __name__ == "__main__":

@@ -2,24 +2,24 @@
 
 import unittest
 
-from harness import ROOT, SystemTest
+from harness import ROOT, OnMpi, OnSockets
 
 LONG = 300_000
 SWEEP = f"for each i in {{1, ..., {LONG}}} task 0 sends a (i mod 64) byte message to task 1"
 SWEEP_BYTES = sum(i % 64 for i in range(1, LONG + 1))
 
 
-class LongPlans(SystemTest):
+class LongPlans:
     def totals(self, tasks, source):
         """Messages and bytes, by task."""
         self.build(source + '. All tasks log total_msgs as "Messages" and total_bytes as "Bytes".')
-        self.mpirun(tasks, "./p")
+        self.launch(tasks, "./p")
         self.assertGreater(int(self.entries("p-0.log")["Plan refills"]), 0)
         return [tuple(map(int, self.rows(f"p-{task}.log")[-1].split(","))) for task in range(tasks)]
 
     def test_the_benchmark(self):
         self.build((ROOT / "bench/programs/long_foreach.ncptl").read_text())
-        result = self.mpirun(2, "./p", f"--count={LONG}")
+        result = self.launch(2, "./p", f"--count={LONG}")
         self.assertEqual(result.stdout, f"started\nmessages: {LONG}  bytes: {SWEEP_BYTES}\n")
         self.assertIn("refill", result.stderr)
 
@@ -64,6 +64,14 @@ class LongPlans(SystemTest):
         result = self.run_source(f'Task 0 outputs "ran" then {SWEEP}. Assert that "too late" with 0 = 1.', status=1)
         self.assertEqual(result.stdout, "")
         self.assertIn("too late", result.stderr)
+
+
+class LongPlansOnMpi(LongPlans, OnMpi):
+    pass
+
+
+class LongPlansOnSockets(LongPlans, OnSockets):
+    pass
 
 
 if __name__ == "__main__":

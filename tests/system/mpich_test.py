@@ -30,20 +30,20 @@ class Mpich(SystemTest):
             self.assert_refused(self.run_source(PROGRAM, "--launcher=mpirun", env=MPICH, status=1), "MPICH")
         with self.subTest("under its own"):
             self.assertEqual(self.call(*MPICH_RUN, "-n", 2, "./p").stdout, "6\n")
-            document = self.document(self.run_source(PROGRAM, "--json", env=MPICH))
+            document = self.document(self.run_source(PROGRAM, "--backend=mpi", "--json", env=MPICH))
             self.assertEqual((document["outputs"], values(document)), (["6"], {"Got": [100]}))
             self.assertIn("MPICH", document["system"]["MPI library version"])
         with self.subTest("a run error"):
             result = self.run_source("Task 0 sends a 9 byte message to unsuspecting task 1 then\n"
                                      "task 1 asynchronously receives a 8 byte message from task 0 then "
-                                     "task 1 awaits completion.", env=MPICH, status=1)
+                                     "task 1 awaits completion.", "--backend=mpi", env=MPICH, status=1)
             self.assertRegex(result.stderr, r"p.ncptl:2:\d+: error: .*message sizes differ")
             self.assertIn(f"task 1 on {HOST} failed first", result.stderr)
             self.assertEqual(result.stdout, "")
         with self.subTest("the launcher's notice of a crash is not the program's output"):
             result = self.run_source('Task 0 outputs "ran" then all tasks synchronize then '
                                      'task 1 backend executes "*(volatile int *)8 = 1;" then all tasks synchronize.',
-                                     "--json", env=MPICH, status=1)
+                                     "--backend=mpi", "--json", env=MPICH, status=1)
             self.assertIn(f"task 1 on {HOST} failed first", result.stderr)
             self.assertEqual(self.document(result)["outputs"], ["ran"])
 

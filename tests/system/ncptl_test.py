@@ -68,7 +68,7 @@ class Ncptl(SystemTest):
         self.assertRegex(self.call("./a.out", "--help").stdout, r"-a, --abc=<number> +Abc \[default: 0\]")
 
     def test_help_and_version(self):
-        self.assert_mentions(self.ncptl("-h").stdout, "--backend", "c_mpi", "c_seq")
+        self.assert_mentions(self.ncptl("-h").stdout, "--backend", "c_mpi", "c_udgram", "c_seq", "c_trace", "c_profile")
         self.assertRegex(self.ncptl("-V").stdout, r"^coNCePTuaL 1\.5\.1b")
 
     def test_bad_usage_gives_1(self):

@@ -2,14 +2,27 @@
 
 import os
 import re
+import shutil
 import unittest
 
 from harness import BUILD, PARLANCE, ROOT, SystemTest, values
+from sockets_harness import SocketsTest, free_ports
 
 PROGRAM = """n is "Bytes to send" and comes from "--bytes" or "-b" with default 8.
 Task 0 sends a n byte message to all other tasks then
 task 0 outputs "sent " and bytes_sent then
 all tasks log the sum of total_bytes as "Moved"."""
+
+
+# Starts the tasks on this host, with the variables of a Slurm step.
+SRUN = r"""#!/bin/sh
+echo "$@" > words
+echo "$PARLANCE_SECRET" >> secrets
+export SLURM_JOB_ID=$$ SLURM_STEP_ID=0 SLURM_STEP_NODELIST=127.0.0.1 SLURM_STEP_NUM_TASKS=$4
+shift 4
+for rank in $(seq 1 $((SLURM_STEP_NUM_TASKS - 1))); do SLURM_PROCID=$rank "$@" & done
+SLURM_PROCID=0 "$@" && wait
+"""
 
 
 class Run(SystemTest):
@@ -33,7 +46,7 @@ class Run(SystemTest):
     def test_output_that_looks_like_a_launchers_is_kept(self):
         lines = ["", "=" * 83, "= title", "=" * 83]
         source = " then ".join(f'task 0 outputs "{line}"' for line in lines)
-        self.assertEqual(self.run_source(source).stdout.splitlines(), lines)
+        self.assertEqual(self.run_source(source, "--backend=mpi").stdout.splitlines(), lines)
 
     def test_json_after_an_error(self):
         self.assertIn("has errors", self.document(self.run_source("Task 0 sneds.", "--json", status=1))["error"])
@@ -94,6 +107,71 @@ class Run(SystemTest):
         self.assertEqual(self.files(), ["p.ncptl"])
 
 
+class Backends(SocketsTest):
+    def results(self, *words, source=PROGRAM, **how):
+        return self.document(self.run_source(source, "--json", *words, **how))
+
+    def test_sockets_unless_something_asks_for_mpi(self):
+        allocation = {"SLURM_JOB_ID": "7"}
+        for backend, env, *words in (
+                ("sockets", {}), ("mpi", {}, "--backend=mpi"), ("mpi", {}, "--launcher=mpirun"), ("mpi", {}, "--ssend"),
+                ("mpi", {}, "--reduce=MPI_SUM"), ("mpi", {"LSB_JOBID": "7"}, "-n1"),
+                ("sockets", allocation, "--backend=sockets"), ("sockets", allocation, *self.on_loopback_hosts())):
+            with self.subTest(words, env=env):
+                document = self.results(*words, env=env)
+                self.assertEqual((document["backend"], document["system"]["coNCePTuaL backend"].split()[0]),
+                                 (backend, "c_mpi" if backend == "mpi" else "c_udgram"))
+        self.assertIn("allocation", self.run_source(PROGRAM, "--transport=tcp", env=allocation, status=2).stderr)
+
+    def test_embedded_code_asks_for_mpi_only_if_it_uses_it(self):
+        uses_mpi = 'Task 0 backend executes "MPI_Wtime();".'
+        self.assertEqual(self.results("--collective=barrier=native", source=uses_mpi)["backend"], "mpi")
+        self.assertEqual(self.results(source='The backend declares "int NO_MPI_HERE;".')["backend"], "sockets")
+        self.assertIn("embedded code", self.run_source(uses_mpi, "--wait=sleep", status=2).stderr)
+        self.write("mine.h", "int MPI_Finalized(int *);\nint ended(int *flag) { return MPI_Finalized(flag); }\n")
+        self.assertIn("--backend mpi", self.run_source(r'The backend declares "#include \"mine.h\"".', status=1).stderr)
+
+    def test_options_reach_a_program_that_has_taken_their_names(self):
+        names = ("tasks", "transport", "wait", "collective")
+        source = "".join(f'v{i} is "Mine {i}" and comes from "--{name}" or "-{"abcd"[i]}" with default 7.\n'
+                         for i, name in enumerate(names)) + 'All tasks synchronize then task 0 logs v0+v1+v2+v3 as "x".'
+        document = self.results("-n3", "--transport=tcp", "--wait=sleep", "--keep-alive=9", "--collective",
+                                "broadcast=chain:4", "--collective=allreduce=ring", "--", "--tasks=1", source=source)
+        self.assertEqual((values(document), document["system"]["Number of tasks"]), ({"x": [22]}, "3"))
+        self.assertRegex(document["system"]["Socket transport"], "(?i)tcp")
+        self.assertIn("sleep", document["system"]["Waiting policy"])
+        self.assertEqual([document["environment"][f"PARLANCE_{name}"] for name in ("KEEP_ALIVE", "COLLECTIVE")],
+                         ["9", "broadcast=chain:4,allreduce=ring"])
+
+    def test_each_host_has_a_task(self):
+        document = self.results(*self.on_loopback_hosts(3))
+        self.assertEqual((document["tasks"], document["outputs"], len(document["logs"])), (3, ["sent 16"], 3))
+
+    def test_variables_of_a_launch_by_hand_are_not_inherited(self):
+        self.assertEqual(self.results(env={"PARLANCE_RANK": "1", "PARLANCE_TASKS": "5"})["outputs"], ["sent 8"])
+
+    def test_sockets_under_srun(self):
+        (self.folder / self.write("srun", SRUN)).chmod(0o755)
+        for choice in ("--backend=sockets", "--wait=sleep"):
+            document = self.results("-n3", "--launcher=./srun -N 4", choice)
+            self.assertEqual((document["backend"], document["outputs"]), ("sockets", ["sent 16"]))
+            self.assertTrue(self.read("words").startswith("-N 4 -n 3 "))
+            secret = self.read("secrets").split()[-1]
+            self.assertNotIn(secret, self.read("words") + self.read("logs/p-0.log"))
+        self.assertEqual([len(secret) for secret in set(self.read("secrets").split())], [64, 64])
+        failed = self.run_source("Task 1 restores its counters then all tasks synchronize.", "--backend=sockets",
+                                 "--launcher=./srun -N 4", status=1)
+        self.assertRegex(failed.stderr, "parlance: task 1 on .* failed first")
+
+    def test_sockets_under_mpirun(self):
+        document = self.results("-n3", "--launcher=mpirun", f"--coordinator=127.0.0.1:{free_ports()}")
+        self.assertEqual((document["backend"], document["outputs"]), ("sockets", ["sent 16"]))
+
+    def test_a_launcher_that_starts_one_lone_task(self):
+        result = self.run_source(PROGRAM, "--backend=sockets", "--launcher", "sh -c 'shift; exec \"$@\"'", status=1)
+        self.assertIn("2 tasks were asked for", result.stderr)
+
+
 class Usage(SystemTest):
     def test_a_wrong_command_line_gives_2(self):
         for words in ([], ["frobnicate"], ["run"], ["run", "latency", "-n", "0"], ["run", "latency", "-n", "two"],
@@ -102,7 +180,12 @@ class Usage(SystemTest):
                       ["run", "latency", "--launcher", ""], ["run", "latency", "--launcher", "mpirun 'open"],
                       ["run", "latency", "--", "--logfile=%p"], ["run", "latency", "--reduce=SUM"],
                       ["build", "latency", "--emit=binary"], ["build", "latency", "--", "-t", "1"],
-                      ["build", "latency", "-o", "-"], ["check"]):
+                      ["build", "latency", "-o", "-"], ["check"], ["build", "latency", "--backend=sockets", "--ssend"],
+                      *(["run", "latency", *options.split()] for options in (
+                          "--backend=sockets --ssend", "--backend=sockets --reduce=MPI_SUM", "--backend=mpi --port=0",
+                          "--ssend --wait=sleep", "--transport=pigeon", "--wait=long", "--keep-alive=0", "--port=65536",
+                          "--launcher=false --hosts=127.0.0.1", "--collective=broadcast", "--collective=barrier=pigeon",
+                          "--collective=barrier=native"))):
             with self.subTest(words):
                 result = self.parlance(*words, status=2)
                 self.assertEqual((result.stdout, self.files()), ("", []))
@@ -124,6 +207,19 @@ class Build(SystemTest):
         self.parlance("build", self.write("p.ncptl", PROGRAM), "--backend", "mpi", "-o", "made")
         self.assertEqual(self.mpirun(2, "./made", "-b3").stdout, "sent 3\n")
         self.assertEqual(self.files(), ["made", "made-0.log", "made-1.log", "p.ncptl"])
+
+    def test_an_executable_for_sockets_needs_no_mpi(self):
+        self.parlance("build", self.write("p.ncptl", PROGRAM), "--backend", "sockets", env={"MPICXX": "false"})
+        self.assertEqual(self.call("./p", "--tasks=3").stdout, "sent 16\n")
+        self.assertNotIn("libmpi", self.call("ldd", "p").stdout)
+
+    def test_a_bundle_for_sockets_needs_only_make_a_compiler_and_boost(self):
+        self.parlance("build", self.write("p.ncptl", PROGRAM), "--backend=sockets", "--emit=bundle", "-o", "made")
+        shutil.move(self.folder / "made", self.folder / "moved")
+        self.assertEqual(os.listdir(self.folder / "moved/runtime/transport"), ["sockets"])
+        self.assertIn("libboost-dev", self.call("make", "-C", "moved", "CPPFLAGS=-nostdinc", status=2).stderr)
+        self.assertEqual(self.call("make", "-j2", "-C", "moved", "CXXFLAGS=-O0", "HWLOC=").stderr, "")
+        self.assertEqual(self.call("moved/p", "--tasks=3").stdout, "sent 16\n")
 
     def test_source_that_compiles_cleanly(self):
         self.parlance("build", self.write("p.ncptl", PROGRAM), "--emit", "source", "-o", "p.cpp")

@@ -2,6 +2,7 @@
 
 import unittest
 
+from harness import OnMpi, OnSockets
 from spy import SpyTest
 
 # On both sides of each change in the payload's layout: the seeds, the vectors and the stretches.
@@ -38,9 +39,6 @@ class Verification(SpyTest):
     def assert_all(self, errors, expected):
         self.assertEqual(errors, dict.fromkeys(errors, expected))
 
-    def test_sound_messages_have_no_errors(self):
-        self.assert_all(self.errors(EACH_SIZE, '""', TRANSFERS | EXCHANGES), [0] * len(SIZES))
-
     def test_every_bit_of_a_small_message(self):
         loop = "For each size in {1, ..., 13}, {71} for each place in {0, ..., 8*size-1}"
         self.assert_all(self.errors(loop, '"spy_flip(" and place and ");"', TRANSFERS | EXCHANGES), [1] * 8 * (91 + 71))
@@ -73,6 +71,31 @@ class Verification(SpyTest):
             task 2 receives a 1001 byte message with verification from task 1 then
             all tasks t output t and ": " and bit_errors.""")
         self.assertEqual(sorted(output.splitlines()), ["0: 0", "1: 1", "2: 1"])
+
+
+class Payloads:
+    def test_sound_messages_have_no_errors(self):
+        transfers = (TRANSFERS | EXCHANGES).values()
+        self.build("".join(f"{EACH_SIZE} {{ {transfer} then task 1 outputs bit_errors }}.\n" for transfer in transfers))
+        self.assertEqual(self.launch(2, "./p").stdout, "0\n" * len(SIZES) * len(transfers))
+
+    def test_bits_that_a_relay_flips_are_counted(self):
+        self.build(f"""{EACH_SIZE} {{
+            all tasks reset their counters then
+            task 0 sends a size byte message with verification to task 1 who receives it into buffer 3 then
+            task 1 backend executes "((char *)ncptl_get_message_buffer(3))[" and "(ncptl_int)" and size-1 and "] ^= 1;"
+            then task 1 sends a size byte message from buffer 3 to unsuspecting task 0 then
+            task 0 receives a size byte message with verification from task 1 then
+            task 0 outputs bit_errors }}.""")
+        self.assertEqual(self.launch(2, "./p").stdout, "1\n" * len(SIZES))
+
+
+class PayloadsOnMpi(Payloads, OnMpi):
+    pass
+
+
+class PayloadsOnSockets(Payloads, OnSockets):
+    pass
 
 
 if __name__ == "__main__":

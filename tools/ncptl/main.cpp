@@ -39,7 +39,7 @@ std::unique_ptr<backends::Backend> choose_backend(const DriverOptions& options) 
         "ncptl: warning: NCPTL_PATH is ignored: Parlance loads no Python backends; see ncptl --help for its own\n");
   }
   const std::string name = options.backend.value_or(variable("NCPTL_BACKEND"));
-  return name.empty() ? nullptr : backends::make_backend(name);
+  return name.empty() ? nullptr : backends::make_backend(name, options.handed_over);
 }
 
 backends::Request request_for(const DriverOptions& options, const tools::ProgramInput& input,

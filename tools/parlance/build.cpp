@@ -1,4 +1,5 @@
-#include "backends/registry/registry.h"
+#include "backends/cpp/cpp_backend.h"
+#include "tools/parlance/backend_choice.h"
 #include "tools/parlance/commands.h"
 #include "tools/parlance/programs.h"
 
@@ -6,8 +7,8 @@ namespace parlance::cli {
 
 int build(const BuildOptions& options) {
   using backends::Stage;
+  const auto backend = backends::cpp::make_backend(stack_of(target_to_build(options), options));
   const tools::ProgramInput input = find_program(options.program);
-  const auto backend = backends::make_backend("c_mpi");
   const ir::Compilation compilation = tools::compile_and_report(input, {.lenient = options.lenient}, backend.get());
   if (!compilation.program) {
     return kFailure;
@@ -18,11 +19,8 @@ int build(const BuildOptions& options) {
                             .output = options.output,
                             .base_name = input.base_name,
                             .source_path = input.path,
-                            .arguments = {"--reduce=" + options.reduction_operator},
+                            .arguments = mpi_arguments(options),
                             .command_line = options.command_line};
-  if (options.synchronous_sends) {
-    request.arguments.emplace_back("--ssend");
-  }
   if (options.output == "-") {
     if (request.stage != Stage::kText) {
       throw UsageError("only --emit source can go to standard output");

@@ -36,14 +36,29 @@ struct ProgramOptions {
 };
 
 struct CompiledOptions : ProgramOptions {
-  std::string backend = "mpi";
+  std::optional<std::string> backend;
   bool synchronous_sends = false;
-  std::string reduction_operator = "MPI_SUM";
+  std::optional<std::string> reduction_operator;
+  bool trace = false;
+  bool profile = false;
+};
+
+/// As they were typed, since only the tasks read them.
+struct SocketOptions {
+  std::optional<std::string> transport;
+  std::optional<std::string> hosts;
+  std::optional<std::string> remote_shell;
+  std::optional<std::string> wait;
+  std::optional<std::string> keep_alive;
+  std::optional<std::string> port;
+  std::optional<std::string> coordinator;
 };
 
 struct RunOptions : CompiledOptions {
   std::optional<Int> tasks;
   std::optional<std::string> launcher;
+  SocketOptions sockets;
+  std::vector<std::string> collectives;
   std::optional<double> timeout_seconds;
   std::optional<std::string> log_folder;
   bool json = false;

@@ -20,21 +20,44 @@ CLI::App* add_command(CLI::App& app, const char* name, const char* summary, Prog
   return command;
 }
 
-void add_compiling(CLI::App& command, CompiledOptions& options) {
-  command.add_option("--backend", options.backend, "What moves the bytes")
-      ->check(CLI::IsMember({"mpi"}))
-      ->capture_default_str();
-  command.add_flag("--ssend", options.synchronous_sends, "Send with MPI_Ssend and MPI_Issend");
-  command.add_option("--reduce", options.reduction_operator, "The operator of reductions")
+void add_compiling(CLI::App& command, CompiledOptions& options, const std::string& default_backend) {
+  command.add_option("--backend", options.backend, "What moves the bytes [" + default_backend + "]")
+      ->check(CLI::IsMember({"sockets", "mpi"}));
+  command.add_flag("--trace", options.trace, "Print each event to standard error before it happens");
+  command.add_flag("--profile", options.profile, "Add up the time that each type of event takes");
+  command.add_flag("--ssend", options.synchronous_sends, "Send with MPI_Ssend and MPI_Issend")->group("With MPI");
+  command.add_option("--reduce", options.reduction_operator, "The operator of reductions [MPI_SUM]")
       ->check(CLI::IsMember(std::vector<std::string>(kReductionOperators.begin(), kReductionOperators.end())))
-      ->capture_default_str();
+      ->group("With MPI");
+}
+
+void add_sockets(CLI::App& command, SocketOptions& options) {
+  const auto add = [&](const char* name, std::optional<std::string>& value, const char* type, const char* help) {
+    return command.add_option(name, value, help)->type_name(type)->group("With sockets");
+  };
+  add("--transport", options.transport, "TEXT", "The kind of socket [unix on one host, else tcp]")
+      ->check(CLI::IsMember({"unix", "tcp", "tcp6"}));
+  add("--hosts", options.hosts, "A,B", "Where the tasks run, in consecutive blocks [this host]");
+  add("--remote-shell", options.remote_shell, "COMMAND", "What starts tasks on those hosts [ssh]");
+  add("--wait", options.wait, "TEXT", "How a task waits [spin if each has a core, else sleep]")
+      ->check(CLI::IsMember({"spin", "sleep"}));
+  add("--keep-alive", options.keep_alive, "SECONDS", "A host that is silent for so long is lost [4]")
+      ->check(CLI::PositiveNumber.description(""));
+  add("--port", options.port, "N", "Task t listens on port N+t [any free port]")
+      ->check(CLI::Range(0, 65535).description(""));
+  add("--coordinator", options.coordinator, "HOST[:PORT]", "How the other tasks reach task 0");
 }
 
 CLI::App* add_run(CLI::App& app, RunOptions& options) {
   CLI::App* command = add_command(app, "run", "Build a program, launch it and print its tables", options);
-  command->add_option("-n,--tasks", options.tasks, "How many tasks [2]")->check(CLI::Range(1, INT_MAX));
-  add_compiling(*command, options);
+  command->add_option("-n,--tasks", options.tasks, "How many tasks [2, or one for each of --hosts]")
+      ->check(CLI::Range(1, INT_MAX));
+  add_compiling(*command, options, "sockets, unless something asks for MPI");
   command->add_option("--launcher", options.launcher, "The command that starts the tasks, such as 'srun -N 4'");
+  add_sockets(*command, options.sockets);
+  command->add_option("--collective", options.collectives, "The algorithm of one kind of collective; repeatable")
+      ->type_name("KIND=ALGORITHM")
+      ->allow_extra_args(false);
   command
       ->add_option("--timeout", options.timeout_seconds,
                    "Seconds after which each task says where it is, and the run ends")
@@ -48,7 +71,7 @@ CLI::App* add_run(CLI::App& app, RunOptions& options) {
 CLI::App* add_build(CLI::App& app, BuildOptions& options) {
   CLI::App* command =
       add_command(app, "build", "Make an executable, its C++ source, or a bundle for another machine", options);
-  add_compiling(*command, options);
+  add_compiling(*command, options, "mpi");
   command->add_option("-o,--output", options.output, "What to write [named after the program]");
   command->add_option("--emit", options.emit, "A bundle is a folder with the code, the runtime and a Makefile")
       ->check(CLI::IsMember({"executable", "source", "bundle"}))

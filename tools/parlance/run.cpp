@@ -7,10 +7,12 @@
 #include "backends/cpp/compiler_driver.h"
 #include "backends/cpp/cpp_backend.h"
 #include "runtime/values/error.h"
+#include "tools/parlance/backend_choice.h"
 #include "tools/parlance/json_output.h"
+#include "tools/parlance/launcher.h"
 #include "tools/parlance/log_folder.h"
-#include "tools/parlance/mpi_launch.h"
 #include "tools/parlance/programs.h"
+#include "tools/parlance/sockets_launch.h"
 #include "tools/results/results_json.h"
 #include "tools/results/table_text.h"
 
@@ -23,17 +25,21 @@ namespace fs = std::filesystem;
 /// Builds once for each program, compiler and set of flags.
 class Executable {
  public:
-  Executable(const ir::Compilation& compilation, const std::string& name, const RunOptions& options) {
+  Executable(const ir::Compilation& compilation, const std::string& name, const cpp::Target& target,
+             const RunOptions& options)
+      : driver_(target, true) {
+    const cpp::Stack stack = stack_of(target, options);
     // What the logs give as the way to build it again, whatever else this run was asked.
-    support::Words recipe{"parlance", "build", compilation.file.name(), "--backend", options.backend};
-    for (const auto& [is_set, word] :
-         {std::pair(options.lenient, std::string("--lenient")),
-          {options.synchronous_sends, "--ssend"},
-          {options.reduction_operator != "MPI_SUM", "--reduce=" + options.reduction_operator}}) {
-      support::append(recipe, is_set ? support::Words{word} : support::Words());
+    support::Words recipe{"parlance", "build", compilation.file.name(), "--backend", backend_name(target)};
+    if (options.lenient) {
+      recipe.emplace_back("--lenient");
     }
-    const cpp::Emitted emitted = cpp::emit(
-        compilation, cpp::kMpi, {options.synchronous_sends, options.reduction_operator}, support::join_words(recipe));
+    support::append(recipe, mpi_arguments(options));
+    for (const cpp::Wrapper* wrapper : stack.wrappers) {
+      recipe.emplace_back(wrapper->option);
+    }
+    const cpp::Emitted emitted = cpp::emit(compilation, target, cpp::read_target_options(stack, mpi_arguments(options)),
+                                           support::join_words(recipe));
     // In a folder of its own, where no name is taken.
     const fs::path file = fs::path("bin") / name;
     const auto make = [&](const fs::path& folder) {
@@ -42,7 +48,13 @@ class Executable {
     };
     if (emitted.c) {
       // Embedded code may include or link files of which we know nothing.
-      make(uncached_.emplace(cache_.folder()).path());
+      try {
+        make(uncached_.emplace(cache_.folder()).path());
+      } catch (const Error& error) {
+        // For the same reason, a need for MPI may have gone unseen.
+        throw Error(std::string(error.what()) +
+                    (target.uses_mpi ? "" : "; if the embedded code needs MPI, give --backend mpi"));
+      }
       path_ = uncached_->path() / file;
     } else {
       path_ = cache_.entry(name + "\n" + driver_.cache_key(emitted), make) / file;
@@ -54,13 +66,14 @@ class Executable {
   [[nodiscard]] std::string own_launcher() const { return cpp::find_mpi_launcher(driver_.toolchain()); }
 
  private:
-  cpp::CompilerDriver driver_{cpp::kMpi, true};
+  cpp::CompilerDriver driver_;
   support::Cache cache_;
   std::optional<support::TemporaryFolder> uncached_;
   fs::path path_;
 };
 
 struct Results {
+  const cpp::Target* target = nullptr;
   std::string source;
   std::string output;  ///< all of it for JSON; otherwise only what was printed last
   std::vector<results::Log> logs;
@@ -91,22 +104,24 @@ support::Words chosen_launcher(const RunOptions& options) {
 
 void carry_out(const RunOptions& options, Results& results) {
   const support::Words launcher = chosen_launcher(options);
+  results.target = &target_to_run(options, nullptr);
   const tools::ProgramInput input = find_program(options.program);
   const ir::Compilation compilation =
-      tools::compile_and_report(input, {.lenient = options.lenient}, cpp::make_backend(cpp::kMpi).get());
+      tools::compile_and_report(input, {.lenient = options.lenient}, cpp::make_backend({results.target}).get());
   results.source = compilation.file.text();
   if (!compilation.program) {
     results.outcome.failure = input.name + " has errors";
     return;
   }
+  results.target = &target_to_run(options, &*compilation.program);
   const bool only_helps = asks_for_help(*compilation.program, options.arguments);
   std::optional<LogFolder> folder;
   if (compilation.program->writes_logs && !only_helps) {
     folder.emplace(options.log_folder, input.base_name);
   }
-  const Executable executable(compilation, input.base_name, options);
+  const Executable executable(compilation, input.base_name, *results.target, options);
 
-  Launch launch{.program = {executable.path()}, .scratch_folder = executable.scratch_folder()};
+  Launch launch{.launcher = launcher, .program = {executable.path()}, .scratch_folder = executable.scratch_folder()};
   if (folder) {
     launch.program.push_back("--logfile=" + folder->file_template());
   }
@@ -124,8 +139,10 @@ void carry_out(const RunOptions& options, Results& results) {
     }
     return;
   }
-  launch.launcher = launcher.empty() ? support::Words{executable.own_launcher()} : launcher;
-  results.outcome = launch_mpi(options, launch);
+  if (results.target->uses_mpi && launcher.empty()) {
+    launch.launcher = {executable.own_launcher()};
+  }
+  results.outcome = results.target->uses_mpi ? run_launcher(options, launch) : run_on_sockets(options, launch);
   if (folder) {
     results.logs = folder->read();
     results.log_folder = results.logs.empty() ? std::nullopt : std::optional(folder->path().string());
@@ -137,14 +154,14 @@ void carry_out(const RunOptions& options, Results& results) {
   }
 }
 
-void print_as_json(const RunOptions& options, const Results& results) {
+void print_as_json(const Results& results) {
   std::vector<std::string> lines;
   std::istringstream output(results.output);
   for (std::string line; std::getline(output, line);) {
     lines.push_back(line);
   }
   Json document = results::results_document(results.logs, lines, results.source);
-  document["backend"] = options.backend;
+  document["backend"] = backend_name(*results.target);
   if (results.outcome.tasks) {
     document["tasks"] = *results.outcome.tasks;
   }
@@ -185,7 +202,7 @@ int run(const RunOptions& options) {
   } catch (const Error& error) {
     results.outcome.failure = results.outcome.failure.value_or(error.what());
   }
-  options.json ? print_as_json(options, results) : print_as_text(results);
+  options.json ? print_as_json(results) : print_as_text(results);
   if (!results.outcome.failure) {
     return kSuccess;
   }

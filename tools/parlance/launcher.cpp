@@ -1,4 +1,4 @@
-#include "tools/parlance/mpi_launch.h"
+#include "tools/parlance/launcher.h"
 
 #include <fmt/core.h>
 #include <unistd.h>
@@ -8,14 +8,10 @@
 #include <cstdlib>
 
 #include "runtime/log/system_facts.h"
-#include "runtime/values/run_variables.h"
 #include "runtime/values/text.h"
-#include "support/files.h"
 
 namespace parlance::cli {
 namespace {
-
-constexpr Int kDefaultTasks = 2;
 
 /// Passes standard error on, but holds back the launcher's boxes about a failure, which bury a task's own report.
 class ErrorFilter {
@@ -112,15 +108,10 @@ bool names_task_count(const support::Words& launcher) {
   });
 }
 
-bool is_in_allocation() {
-  return std::ranges::any_of(std::array{"SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID", "PE_HOSTFILE"},
-                             [](const char* name) { return std::getenv(name) != nullptr; });
-}
-
 /// As variables rather than flags, which other launchers would refuse. The user's own settings stand.
-std::map<std::string, std::string> open_mpi_settings(bool crowds_this_host) {
-  std::map<std::string, std::string> settings{{"OMPI_MCA_rmaps_base_oversubscribe", "1"},
-                                              {"PRTE_MCA_rmaps_default_mapping_policy", ":oversubscribe"}};
+Variables open_mpi_settings(bool crowds_this_host) {
+  Variables settings{{"OMPI_MCA_rmaps_base_oversubscribe", "1"},
+                     {"PRTE_MCA_rmaps_default_mapping_policy", ":oversubscribe"}};
   if (::geteuid() == 0) {
     settings.insert({{"OMPI_ALLOW_RUN_AS_ROOT", "1"}, {"OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1"}});
   }
@@ -136,34 +127,25 @@ std::map<std::string, std::string> open_mpi_settings(bool crowds_this_host) {
 
 }  // namespace
 
-Outcome launch_mpi(const RunOptions& options, const Launch& launch) {
-  // The tasks end themselves on time. This is for a launcher that hangs before or after them.
-  constexpr double kLauncherGraceSeconds = 15;
-  const support::TemporaryFolder folder(launch.scratch_folder);
-  const std::filesystem::path failure_file = folder.path() / "failure";
-  std::map<std::string, std::string> for_tasks{{kFailureFileVariable, failure_file}};
+bool is_in_allocation() {
+  return std::ranges::any_of(std::array{"SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID", "PE_HOSTFILE"},
+                             [](const char* name) { return std::getenv(name) != nullptr; });
+}
 
-  Outcome outcome{.tasks = options.tasks};
+Outcome run_launcher(const RunOptions& options, const Launch& launch) {
+  std::optional<Int> tasks = options.tasks;
   support::Command command{.words = launch.launcher};
   if (!names_task_count(launch.launcher)) {
-    outcome.tasks = options.tasks.value_or(kDefaultTasks);
-    support::append(command.words, {"-n", std::to_string(*outcome.tasks)});
+    tasks = options.tasks.value_or(kDefaultTasks);
+    support::append(command.words, {"-n", std::to_string(*tasks)});
   }
-  if (outcome.tasks) {
-    for_tasks[kExpectedTasksVariable] = std::to_string(*outcome.tasks);
-  }
-  if (options.timeout_seconds) {
-    for_tasks[kTimeoutVariable] = fmt::format("{}", *options.timeout_seconds);
-    command.time_limit_seconds = *options.timeout_seconds + kLauncherGraceSeconds;
-  }
+  const Supervision supervision(options, launch, tasks);
   const auto cores = static_cast<Int>(log::usable_cores().size());
-  command.environment =
-      open_mpi_settings(!options.launcher && !is_in_allocation() && cores > 0 && outcome.tasks > cores);
-  command.environment.insert(for_tasks.begin(), for_tasks.end());
+  command.environment = open_mpi_settings(!options.launcher && !is_in_allocation() && cores > 0 && tasks > cores);
   // Launchers differ in how they pass variables to other hosts, but all of them can start env.
   if (launch.program[0].find('=') == std::string::npos) {
     command.words.emplace_back("env");
-    for (const auto& [name, value] : for_tasks) {
+    for (const auto& [name, value] : supervision.for_tasks()) {
       command.words.push_back(fmt::format("{}={}", name, value));
     }
   }
@@ -173,22 +155,11 @@ Outcome launch_mpi(const RunOptions& options, const Launch& launch) {
   OutputFilter output(launch.on_output);
   command.on_output = [&](std::string_view bytes) { output.feed(bytes); };
   command.on_errors = [&](std::string_view bytes) { errors.feed(bytes); };
-  const support::Exit exit = support::run(command);
-  const bool a_task_has_reported = std::filesystem::exists(failure_file);
+  Outcome outcome = supervision.run(command, launch.launcher[0]);
+  const bool a_task_has_reported = supervision.a_task_has_reported();
   errors.finish(a_task_has_reported);
   if (const std::string notice = output.finish(); !a_task_has_reported) {
     values::write_whole(STDERR_FILENO, notice);
-  }
-
-  outcome.interrupted_by = exit.interrupted_by;
-  if (a_task_has_reported) {
-    outcome.failure = values::read_file(failure_file, std::size_t{32} << 20);
-  } else if (exit.interrupted_by != 0) {
-    outcome.failure = "interrupted";
-  } else if (exit.timed_out) {
-    outcome.failure = "timeout: " + launch.launcher[0] + " did not end in time";
-  } else if (exit.status != 0) {
-    outcome.failure = fmt::format("{} ended with status {}", launch.launcher[0], exit.status);
   }
   return outcome;
 }

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "tools/parlance/launch.h"
+
+namespace parlance::cli {
+
+/// Has mpirun, srun or the like start the tasks, and waits for them. Takes care of what Open MPI would refuse: root,
+/// and more tasks than cores.
+[[nodiscard]] Outcome run_launcher(const RunOptions& options, const Launch& launch);
+
+/// Whether a batch system has given this process some hosts.
+[[nodiscard]] bool is_in_allocation();
+
+}  // namespace parlance::cli
