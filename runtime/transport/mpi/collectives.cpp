@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <climits>
-#include <numeric>
 
 #include "runtime/values/mpi_operators.h"
 #include "runtime/values/overloaded.h"
@@ -37,13 +36,18 @@ void in_stretches(Int count, Element element, Call call) {
 
 }  // namespace
 
-Collectives::Collectives(std::string_view reduction_operator, LargeTypes& types)
-    : operator_(operator_named(reduction_operator)), types_(types) {}
+Collectives::Collectives(std::string_view reduction_operator, LargeTypes& types, execute::OwnCollectives& own)
+    : operator_(operator_named(reduction_operator)), types_(types), own_(own) {}
 
-void Collectives::make_communicators(const std::vector<plan::TaskSet>& groups) {
+void Collectives::make_communicators(const plan::Needs& needs) {
+  const std::vector<plan::TaskSet>& groups = needs.groups;
+  std::vector<std::size_t> order;
+  for (const auto& [use, bytes] : needs.collectives) {
+    if (use.group != 0 && !own_.takes(use) && (order.empty() || order.back() != use.group)) {
+      order.push_back(use.group);
+    }
+  }
   // Members wait for each other, so all take their groups in one order.
-  std::vector<std::size_t> order(groups.size() - 1);
-  std::iota(order.begin(), order.end(), 1);
   std::ranges::sort(order, [&](std::size_t a, std::size_t b) { return groups[a] < groups[b]; });
 
   communicators_.assign(groups.size(), MPI_COMM_WORLD);
@@ -67,7 +71,9 @@ void Collectives::make_communicators(const std::vector<plan::TaskSet>& groups) {
 }
 
 void Collectives::prepare(ReadyCollective& ready) {
-  if (const auto* broadcast = std::get_if<plan::Broadcast>(&ready.operation->kind)) {
+  if (own_.takes(*ready.operation)) {
+    own_.link(ready);
+  } else if (const auto* broadcast = std::get_if<plan::Broadcast>(&ready.operation->kind)) {
     types_.extent_of(broadcast->size);
     ++multicast_functions_["MPI_Bcast"];
   } else if (const auto* exchange = std::get_if<plan::Exchange>(&ready.operation->kind)) {
@@ -129,6 +135,10 @@ void Collectives::combine(const plan::Combine& combine, const ReadyCollective& r
 }
 
 void Collectives::perform(const ReadyCollective& ready) {
+  if (ready.is_own) {
+    own_.perform(link_, ready);
+    return;
+  }
   MPI_Comm group = communicators_[ready.operation->group];
   std::visit(Overloaded{
                  [&](const plan::Barrier&) { MPI_Barrier(group); },

@@ -8,6 +8,7 @@
 
 #include "runtime/execute/dispatch.h"
 #include "runtime/execute/job.h"
+#include "runtime/log/system_facts.h"
 #include "runtime/transport/mpi/launcher.h"
 #include "runtime/transport/mpi/wire.h"
 
@@ -73,10 +74,16 @@ std::vector<std::string> gather_all(std::string_view text) {
 /// wait also polls for nonblocking collectives, which adds about 3% to a small message's latency.
 class MpiTransport final : public execute::Transport {
  public:
-  explicit MpiTransport(const Settings& settings)
-      : settings_(settings), collectives_(settings.reduction_operator, types_) {}
+  MpiTransport(const Settings& settings, bool has_embedded_code)
+      : settings_(settings),
+        has_embedded_code_(has_embedded_code),
+        own_(execute::OwnCollectives::Native::kDefault, settings.reduction_operator),
+        collectives_(settings.reduction_operator, types_, own_) {}
 
   [[nodiscard]] std::string backend_name() const override { return "c_mpi (C++ + MPI)"; }
+
+  [[nodiscard]] std::vector<values::Option> options() const override { return {own_.option()}; }
+  void configure(std::span<const values::OptionValue> values) override { own_.configure(values[0]); }
 
   // Asking for thread support, for the watcher's sake, would slow every call; the watcher never enters MPI.
   void start(int& argc, char**& argv) override {
@@ -101,14 +108,18 @@ class MpiTransport final : public execute::Transport {
   [[nodiscard]] Int launched_as() const override { return rank_from_launcher(); }
   [[nodiscard]] Int processor() const override { return rank_; }
   [[nodiscard]] Int size() const override { return size_; }
-  [[nodiscard]] Int largest_tag() const override { return largest_tag_; }
+
+  // Our own collectives take the last tag. A communicator would slow them, and not the library's that they race.
+  [[nodiscard]] Int largest_tag() const override { return largest_tag_ - (own_.takes_any() ? 1 : 0); }
 
   [[nodiscard]] log::Entries prologue_entries() const override {
-    return {{"MPI library version", library_version()},
-            {"MPI send routines",
-             settings_.synchronous_sends ? "MPI_Ssend() and MPI_Issend()" : "MPI_Send() and MPI_Isend()"},
-            {"MPI reduction operation", std::string(settings_.reduction_operator)},
-            {"MPI tag range", "[0, " + std::to_string(largest_tag_) + "]"}};
+    log::Entries entries{{"MPI library version", library_version()},
+                         {"MPI send routines",
+                          settings_.synchronous_sends ? "MPI_Ssend() and MPI_Issend()" : "MPI_Send() and MPI_Isend()"},
+                         {"MPI reduction operation", std::string(settings_.reduction_operator)},
+                         {"MPI tag range", "[0, " + std::to_string(largest_tag_) + "]"}};
+    std::ranges::copy(own_.entries(), std::back_inserter(entries));
+    return entries;
   }
 
   [[nodiscard]] log::Entries epilogue_entries() const override {
@@ -141,7 +152,23 @@ class MpiTransport final : public execute::Transport {
 
   void prepare(const plan::Needs& needs) override {
     requests_.assign(static_cast<std::size_t>(needs.most_pending), MPI_REQUEST_NULL);
-    collectives_.make_communicators(needs.groups);
+    // Which communicators are needed depends on the algorithms, and making one would wait for a member that has failed.
+    try {
+      own_.prepare(*this, needs, log::host_name());
+    } catch (...) {
+      minimum(0);
+      throw;
+    }
+    if (minimum(1) == 0) {
+      return;
+    }
+    collectives_.make_communicators(needs);
+    MPI_Comm communicator = MPI_COMM_WORLD;
+    if (own_.takes_any() && has_embedded_code_) {
+      // Embedded C may receive with MPI_ANY_TAG.
+      PMPI_Comm_dup(MPI_COMM_WORLD, &communicator);
+    }
+    collectives_.reserve_for_own(communicator, largest_tag_);
   }
 
   void prepare_message(Int size) override { types_.extent_of(size); }
@@ -171,18 +198,20 @@ class MpiTransport final : public execute::Transport {
 
  private:
   Settings settings_;
+  bool has_embedded_code_;
   int rank_ = 0;
   int size_ = 1;
   int largest_tag_ = 32767;  ///< the least that the standard allows
   std::vector<MPI_Request> requests_;
   LargeTypes types_;
+  execute::OwnCollectives own_;
   Collectives collectives_;
 };
 
 }  // namespace
 
 int run(const execute::Program& program, const Settings& settings, int argc, char** argv) {
-  MpiTransport transport(settings);
+  MpiTransport transport(settings, program.has_embedded_code);
   return execute::run_job(program, transport, argc, argv);
 }
 

@@ -160,7 +160,7 @@ void check_every_algorithm(const Layout& layout) {
     const auto kind = static_cast<Kind>(number);
     const bool has_root =
         kind == Kind::kBroadcast || kind == Kind::kReduce || kind == Kind::kGather || kind == Kind::kScatter;
-    for (int algorithm = 0; algorithm <= static_cast<int>(Algorithm::kPairwise); ++algorithm) {
+    for (int algorithm = 0; algorithm <= UINT8_MAX; ++algorithm) {
       const Choice choice{static_cast<Algorithm>(algorithm), 3};
       for (Member root = 0; has_schedule(kind, choice.algorithm) && root < (has_root ? layout.members() : 1); ++root) {
         for (const Int count : {0, 1, 37}) {
