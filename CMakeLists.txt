@@ -20,7 +20,8 @@ find_package(MPI REQUIRED COMPONENTS CXX)
 
 # In the order of docs/architecture.md: a folder depends only on those before it.
 foreach(folder
-    runtime/values runtime/plan runtime/collectives runtime/log runtime/execute runtime/transport/single runtime/transport/mpi
+    runtime/values runtime/plan runtime/collectives runtime/log runtime/execute
+    runtime/transport/single runtime/transport/mpi runtime/transport/sockets
     grammar compiler/source compiler/syntax compiler/analysis compiler/ir
     support backends/api backends/cpp backends/interpret backends/check backends/stats backends/registry
     tools/results tools/common tools/parlance tools/ncptl)

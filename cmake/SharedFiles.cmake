@@ -22,8 +22,5 @@ endforeach()
 
 # Everything that a command needs beside itself.
 add_custom_target(parlance_companions DEPENDS ${shared_copies})
-add_dependencies(parlance_companions parlance_mpi parlance_single)
-if(TARGET parlance_sockets)
-  add_dependencies(parlance_companions parlance_sockets)
-endif()
+add_dependencies(parlance_companions parlance_mpi parlance_single parlance_sockets)
 install(DIRECTORY ${shared_folder} DESTINATION share)

@@ -5,7 +5,6 @@
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
-#include <wordexp.h>
 
 #include <algorithm>
 #include <array>
@@ -263,38 +262,9 @@ std::optional<std::filesystem::path> find_program(const std::string& name) {
   return std::nullopt;
 }
 
-Words split_words(const std::string& text, const std::string& what) {
-  wordexp_t expansion{};
-  if (::wordexp(text.c_str(), &expansion, WRDE_NOCMD) != 0) {
-    throw Error("cannot split " + what + " into words: " + text +
-                " has an unclosed quote, or one of | & ; < > ( ) { } ` outside quotes");
-  }
-  Words words(expansion.we_wordv, expansion.we_wordv + expansion.we_wordc);
-  ::wordfree(&expansion);
-  return words;
-}
-
 Words words_of_variable(const char* name) {
   const char* text = std::getenv(name);
   return text == nullptr ? Words() : split_words(text, name);
-}
-
-std::string join_words(const Words& words) {
-  constexpr std::string_view kPlain = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789%+,-./:=@_";
-  std::string text;
-  for (const std::string& word : words) {
-    text += text.empty() ? "" : " ";
-    if (!word.empty() && word.find_first_not_of(kPlain) == std::string::npos) {
-      text += word;
-      continue;
-    }
-    text += '\'';
-    for (const char c : word) {
-      text += c == '\'' ? std::string("'\\''") : std::string(1, c);
-    }
-    text += '\'';
-  }
-  return text;
 }
 
 }  // namespace parlance::support

@@ -10,9 +10,13 @@
 #include <string_view>
 #include <vector>
 
+#include "runtime/values/words.h"
+
 namespace parlance::support {
 
 using Words = std::vector<std::string>;
+using values::join_words;
+using values::split_words;
 
 struct Command {
   using Reader = std::function<void(std::string_view bytes)>;
@@ -36,14 +40,8 @@ Exit run(const Command& command);
 /// Searches PATH, unless the name has a slash.
 [[nodiscard]] std::optional<std::filesystem::path> find_program(const std::string& name);
 
-/// Splits as a shell would, with quotes and variables but without running anything. Throws Error, naming `what`.
-[[nodiscard]] Words split_words(const std::string& text, const std::string& what);
-
 /// The words of an environment variable; none if it is not set.
 [[nodiscard]] Words words_of_variable(const char* name);
-
-/// As one would type them.
-[[nodiscard]] std::string join_words(const Words& words);
 
 inline void append(Words& words, const Words& more) { words.insert(words.end(), more.begin(), more.end()); }
 

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <poll.h>
+
+#include <map>
+#include <vector>
+
+#include "runtime/transport/sockets/channel.h"
+#include "runtime/transport/sockets/own_mail.h"
+#include "runtime/transport/sockets/settings.h"
+
+namespace parlance::transport::sockets {
+
+/// All of a task's channels, which advance together whenever it waits.
+///
+/// At first a wait attends only to the channels that have requests. If nothing moves for a while, a peer may be stuck
+/// on a message that this task has not asked for yet, so it takes in whatever arrives on any channel.
+class Mesh {
+ public:
+  Mesh(std::int32_t rank, Int tasks, std::map<std::int32_t, Descriptor> sockets, Waiting waiting);
+
+  void send(std::int32_t peer, Request& request) {
+    Channel* const channel = channel_to(peer);
+    channel != nullptr ? channel->send(request) : own_mail_.send(request);
+    list(channel);
+  }
+
+  void receive(std::int32_t peer, Request& request) {
+    Channel* const channel = channel_to(peer);
+    channel != nullptr ? channel->receive(request) : own_mail_.receive(request);
+    list(channel);
+  }
+
+  /// Returns when the requests that share this counter are finished.
+  void complete(const Int& unfinished) {
+    if (unfinished != 0) {
+      waiting_ == Waiting::kSpin ? spin_until(unfinished) : sleep_until(unfinished);
+    }
+  }
+
+  /// Keeps every channel moving until the descriptor can be read.
+  void serve_until_readable(int descriptor);
+
+  /// Returns about when all peers have called it.
+  void align_with_peers();
+
+  [[nodiscard]] const std::vector<std::int32_t>& peers() const { return peers_; }
+
+ private:
+  enum class Attention : std::uint8_t { kRequests, kEverything };
+
+  /// Null for this task itself.
+  Channel* channel_to(std::int32_t peer) {
+    Channel* const channel = channels_[static_cast<std::size_t>(peer)].get();
+    if (channel == nullptr && peer != rank_) [[unlikely]] {
+      refuse_peer(peer);
+    }
+    return channel;
+  }
+
+  void list(Channel* channel) {
+    if (channel != nullptr && !channel->is_listed && (channel->wants_to_read() || channel->wants_to_write())) {
+      channel->is_listed = true;
+      busy_.push_back(channel);
+    }
+  }
+
+  void spin_until(const Int& unfinished);
+  void sleep_until(const Int& unfinished);
+  void drop_idle_channels();
+  void require_a_peer() const;
+  [[nodiscard]] bool is_writing() const;
+  bool poll_channels(Attention attention, int milliseconds, int descriptor = -1);
+  [[noreturn]] static void refuse_peer(std::int32_t peer);
+
+  std::int32_t rank_;
+  Waiting waiting_;
+  std::vector<std::int32_t> peers_;
+  std::vector<std::unique_ptr<Channel>> channels_;  ///< by task
+  std::vector<Channel*> all_;
+  std::vector<Channel*> busy_;  ///< at least those that have something to do
+  std::vector<pollfd> polled_;
+  std::vector<Request> alignment_;
+  OwnMail own_mail_;
+};
+
+}  // namespace parlance::transport::sockets

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "runtime/execute/own_collectives.h"
+#include "runtime/transport/sockets/mesh.h"
+
+namespace parlance::transport::sockets {
+
+/// The calls on the clock, as runtime/execute/dispatch.h lists them. It throws what a Channel does.
+class Wire {
+ public:
+  Wire(Mesh& mesh, Int most_pending, execute::OwnCollectives& collectives)
+      : mesh_(mesh), pending_(static_cast<std::size_t>(most_pending)), collectives_(collectives) {}
+
+  void send(const execute::ReadyMessage& message) {
+    mesh_.send(message.peer, prepare(blocking_send_, message, message.tag, blocking_));
+    mesh_.complete(blocking_);
+  }
+
+  void receive(const execute::ReadyMessage& message) {
+    mesh_.receive(message.peer, prepare(blocking_receive_, message, message.tag, blocking_));
+    mesh_.complete(blocking_);
+  }
+
+  void post_send(const execute::ReadyMessage& message, std::size_t slot) {
+    mesh_.send(message.peer, prepare(pending_[slot], message, message.tag, unfinished_));
+  }
+
+  void post_receive(const execute::ReadyMessage& message, std::size_t slot) {
+    mesh_.receive(message.peer, prepare(pending_[slot], message, message.tag, unfinished_));
+  }
+
+  Int transfer(const execute::Instruction& instruction, std::size_t slot) {
+    if (instruction.asynchronous) {
+      instruction.sends ? post_send(instruction.message, slot) : post_receive(instruction.message, slot);
+    } else {
+      instruction.sends ? send(instruction.message) : receive(instruction.message);
+    }
+    return instruction.message.size;
+  }
+
+  void wait(std::size_t /*count*/) { mesh_.complete(unfinished_); }
+
+  /// A channel has compared each size already.
+  std::vector<Int> wait_and_measure(std::size_t count) {
+    wait(count);
+    std::vector<Int> sizes(count);
+    for (std::size_t slot = 0; slot < count; ++slot) {
+      sizes[slot] = pending_[slot].size;
+    }
+    return sizes;
+  }
+
+  void collective(const execute::ReadyCollective& ready) { collectives_.perform(*this, ready); }
+
+  /// One step of a collective.
+  void step(const execute::ReadyMessage* send, const execute::ReadyMessage* receive) {
+    if (receive != nullptr) {
+      mesh_.receive(receive->peer, prepare(blocking_receive_, *receive, kCollectiveTag, blocking_));
+    }
+    if (send != nullptr) {
+      mesh_.send(send->peer, prepare(blocking_send_, *send, kCollectiveTag, blocking_));
+    }
+    mesh_.complete(blocking_);
+  }
+
+  /// Nothing for a blocking request.
+  [[nodiscard]] std::optional<std::size_t> slot_of(const Request& request) const {
+    return request.unfinished == &unfinished_ ? std::optional<std::size_t>(&request - pending_.data()) : std::nullopt;
+  }
+
+ private:
+  static Request& prepare(Request& request, const execute::ReadyMessage& message, std::int32_t tag, Int& unfinished) {
+    request.data = message.data;
+    request.size = message.size;
+    request.tag = tag;
+    request.unfinished = &unfinished;
+    ++unfinished;
+    return request;
+  }
+
+  Mesh& mesh_;
+  Request blocking_send_;
+  Request blocking_receive_;
+  Int blocking_ = 0;
+  std::vector<Request> pending_;
+  Int unfinished_ = 0;
+  execute::OwnCollectives& collectives_;
+};
+
+}  // namespace parlance::transport::sockets
