@@ -1,0 +1,1 @@
+parlance_unit_tests(sockets_tests parlance_sockets)
