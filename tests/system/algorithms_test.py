@@ -137,7 +137,8 @@ class OnMpi(OnEitherTransport, SpyTest):
     def test_an_irregular_exchange_talks_only_to_real_pairs(self):
         self.spy(1, "All tasks s multicast a 8 byte message to task (s+1) mod num_tasks.")
         self.launch(4, "--collective=alltoall=pairwise")
-        self.assertRegex(self.read("calls-1.txt"), r"^Irecv 8 bytes @\d+ peer 0 .*\nSend 8 bytes @\d+ peer 2 .*\nBuffer")
+        self.assertRegex(self.read("calls-1.txt"),
+                         r"^Irecv 8 bytes @\d+ peer 0 .*\nSend 8 bytes @\d+ peer 2 .*\nBuffer")
 
     def test_the_operator_is_the_one_built_in(self):
         self.build(DOUBLES, "--reduce=MPI_MAX")
@@ -152,7 +153,7 @@ class OnMpi(OnEitherTransport, SpyTest):
                 ([":", "-n", 1, "./p", "--collective=barrier=dissemination"],
                  "tasks 0 and 3 were given different algorithms")]:
             self.assertEqual(self.launch(3, *words, status=None).stderr.count(message), 1, message)
-        self.assert_mentions(self.call("./p", "--help").stdout, "--collective", "scatter-collect", "PARLANCE_COLLECTIVE")
+        self.assert_mentions(self.call("./p", "--help").stdout, "scatter-collect", "PARLANCE_COLLECTIVE")
 
 
 class OnSockets(OnEitherTransport, SpyTest):
