@@ -168,6 +168,15 @@ class OnSockets(OnEitherTransport, SpyTest):
             with self.subTest(**choice):
                 self.check_every_shape(17, choice)
 
+    def test_only_tasks_that_talk_are_connected(self):
+        self.build("""
+            All tasks s multicast a 8 byte message to task (s+1) mod num_tasks then
+            task 0 multicasts a 8 byte message to all other tasks then
+            all tasks log 1 as "One".""", backend=self.backend)
+        self.launch(8)
+        # The ring, and from the tree 0-4, 0-2 and 4-6.
+        self.assertEqual([self.entries(f"p-{task}.log")["Connected peers"] for task in range(8)], list("42324232"))
+
     def test_there_are_defaults_but_no_native(self):
         self.build(PENDING_RECEIVES, backend=self.backend)
         self.launch(3)
