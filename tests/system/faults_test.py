@@ -70,7 +70,7 @@ class Faults:
         process, tasks = self.start_stuck()
         os.kill(tasks[1], signal.SIGKILL)
         result = self.finish(process, 1)
-        self.assertRegex(result.stderr, r"(rank|task) 1 .*Killed")
+        self.assertRegex(result.stderr, self.report_of_kill)
         self.assertIn("Logs of the unfinished run", result.stdout)
         self.assert_rows_kept()
         self.assert_nothing_left()
@@ -165,11 +165,11 @@ class OneTask(SystemTest):
 
 
 class FaultsOnMpi(Faults, OnMpi):
-    pass
+    report_of_kill = r"(rank|task) 1 .*Killed"
 
 
 class FaultsOnSockets(Faults, OnSockets):
-    pass
+    report_of_kill = f"lost task 1 on {HOST}"
 
 
 if __name__ == "__main__":

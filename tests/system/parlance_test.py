@@ -182,10 +182,11 @@ class Usage(SystemTest):
                       ["build", "latency", "--emit=binary"], ["build", "latency", "--", "-t", "1"],
                       ["build", "latency", "-o", "-"], ["check"], ["build", "latency", "--backend=sockets", "--ssend"],
                       *(["run", "latency", *options.split()] for options in (
-                          "--backend=sockets --ssend", "--backend=sockets --reduce=MPI_SUM", "--backend=mpi --port=0",
+                          "--backend=sockets --ssend", "--backend=sockets --reduce=MPI_SUM", "--backend=mpi --port=9",
                           "--ssend --wait=sleep", "--transport=pigeon", "--wait=long", "--keep-alive=0", "--port=65536",
                           "--launcher=false --hosts=127.0.0.1", "--collective=broadcast", "--collective=barrier=pigeon",
-                          "--collective=barrier=native"))):
+                          "--collective=barrier=native", "--keep-alive=2.5", "--hosts=127.0.0.1,127.0.0.2 -n1",
+                          "--coordinator=127.0.0.1", "--remote-shell=false"))):
             with self.subTest(words):
                 result = self.parlance(*words, status=2)
                 self.assertEqual((result.stdout, self.files()), ("", []))

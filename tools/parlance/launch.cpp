@@ -37,10 +37,11 @@ Outcome Supervision::run(support::Command command, const std::string& name) cons
   const support::Exit exit = support::run(command);
 
   Outcome outcome{.interrupted_by = exit.interrupted_by, .tasks = tasks_};
-  if (a_task_has_reported()) {
-    outcome.failure = values::read_file(failure_file_, std::size_t{32} << 20);
-  } else if (exit.interrupted_by != 0) {
+  // Ctrl-C may reach the tasks too, and one of them then takes it for its own failure.
+  if (exit.interrupted_by != 0) {
     outcome.failure = "interrupted";
+  } else if (a_task_has_reported()) {
+    outcome.failure = values::read_file(failure_file_, std::size_t{32} << 20);
   } else if (exit.timed_out) {
     outcome.failure = "timeout: " + name + " did not end in time";
   } else if (exit.status != 0) {

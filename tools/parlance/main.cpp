@@ -42,9 +42,9 @@ void add_sockets(CLI::App& command, SocketOptions& options) {
   add("--wait", options.wait, "TEXT", "How a task waits [spin if each has a core, else sleep]")
       ->check(CLI::IsMember({"spin", "sleep"}));
   add("--keep-alive", options.keep_alive, "SECONDS", "A host that is silent for so long is lost [4]")
-      ->check(CLI::PositiveNumber.description(""));
+      ->check(CLI::Range(2, 86400).description(""));
   add("--port", options.port, "N", "Task t listens on port N+t [any free port]")
-      ->check(CLI::Range(0, 65535).description(""));
+      ->check(CLI::Range(1, 65535).description(""));
   add("--coordinator", options.coordinator, "HOST[:PORT]", "How the other tasks reach task 0");
 }
 

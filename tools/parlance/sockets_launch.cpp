@@ -56,9 +56,10 @@ std::string new_secret() {
   return fmt::format("{:02x}", fmt::join(bytes, ""));
 }
 
-Int default_task_count(const SocketOptions& options) {
+/// 0 if the tasks stay on this host.
+Int host_count(const SocketOptions& options) {
   const std::string hosts = options.hosts.value_or(inherited(kHostsVariable));
-  return hosts.empty() ? kDefaultTasks : std::ranges::count(hosts, ',') + 1;
+  return hosts.empty() ? 0 : std::ranges::count(hosts, ',') + 1;
 }
 
 }  // namespace
@@ -81,6 +82,17 @@ void check_socket_options(const RunOptions& options) {
   if (options.launcher && (options.sockets.hosts || options.sockets.remote_shell)) {
     throw UsageError("--launcher places the tasks itself, so it cannot be combined with --hosts or --remote-shell");
   }
+  if (options.launcher) {
+    return;
+  }
+  const Int hosts = host_count(options.sockets);
+  if (options.tasks.value_or(hosts) < hosts) {
+    throw UsageError(fmt::format("{} hosts are named, but -n is only {}", hosts, *options.tasks));
+  }
+  if (hosts == 0 && (options.sockets.coordinator || options.sockets.remote_shell)) {
+    throw UsageError(options.sockets.coordinator ? "--coordinator needs --hosts or --launcher"
+                                                 : "--remote-shell needs --hosts");
+  }
 }
 
 Outcome run_on_sockets(const RunOptions& options, Launch launch) {
@@ -98,7 +110,8 @@ Outcome run_on_sockets(const RunOptions& options, Launch launch) {
     }
     return run_launcher(options, launch);
   }
-  const Int tasks = options.tasks.value_or(default_task_count(options.sockets));
+  const Int hosts = host_count(options.sockets);
+  const Int tasks = options.tasks.value_or(hosts > 0 ? hosts : kDefaultTasks);
   launch.settings[kTasksVariable] = std::to_string(tasks);
   return Supervision(options, launch, tasks)
       .run({.words = launch.program, .on_output = launch.on_output}, "the program");
