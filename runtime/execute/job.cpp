@@ -1,5 +1,6 @@
 #include "runtime/execute/job.h"
 
+#include <fcntl.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 
@@ -30,6 +31,15 @@ namespace {
 struct Refused {};
 
 std::string base_name(const std::string& path) { return path.substr(path.rfind('/') + 1); }
+
+/// A closed one would be given to the next socket or log, which would then get the program's output.
+void occupy_standard_descriptors() {
+  for (const int descriptor : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (::fcntl(descriptor, F_GETFD) < 0) {
+      ::open("/dev/null", O_RDONLY);
+    }
+  }
+}
 
 class Job {
  public:
@@ -297,6 +307,9 @@ int Job::main(int argc, char** argv) {
     progress().phase = "preparing the run";
     on_all_or_none([&] { negotiate(); });
     on_all_or_none([&] { allocate(); });
+    if (!cuts_) {
+      transport_.preview(*survey_->whole_plan());
+    }
     on_all_or_none([&] { transport_.prepare(*needs_); });
     if (program_.writes_logs) {
       on_all_or_none([&] { open_log(); });
@@ -322,6 +335,7 @@ int Job::main(int argc, char** argv) {
 }  // namespace
 
 int run_job(const Program& program, Transport& transport, int argc, char** argv) {
+  occupy_standard_descriptors();
   try {
     return Job(program, transport, argc, argv).main(argc, argv);
   } catch (const std::exception& error) {

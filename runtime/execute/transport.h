@@ -56,6 +56,9 @@ class Transport {
   virtual std::string broadcast(std::string text, Int root) = 0;
   virtual std::vector<std::string> gather(std::string_view text) = 0;
 
+  /// Shows the whole plan before `prepare`, unless some processor's is too large to hold.
+  virtual void preview(const plan::Piece& /*plan*/) {}
+
   /// Also made together, so it may throw Error only on all processors or after it has last communicated.
   virtual void prepare(const plan::Needs& needs) = 0;
 

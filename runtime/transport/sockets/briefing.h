@@ -13,7 +13,7 @@ namespace parlance::transport::sockets {
 /// The only argument of the program that the remote shell starts.
 inline constexpr std::string_view kBriefingFlag = "--parlance-tasks-from-stdin";
 
-/// Starts the line of standard output in which the first host gives the coordinator's port.
+/// Starts the line of standard output by which a host says that it has started, with the coordinator's port.
 inline constexpr std::string_view kPortNotice = "\x01parlance coordinator port ";
 
 struct Briefing {

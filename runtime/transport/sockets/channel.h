@@ -1,6 +1,10 @@
 #pragma once
 
-#include <memory>
+#include <sys/socket.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <cerrno>
 
 #include "runtime/transport/sockets/descriptor.h"
 #include "runtime/transport/sockets/request.h"
@@ -12,85 +16,64 @@ namespace parlance::transport::sockets {
 class Channel {
  public:
   enum class Reading : std::uint8_t {
-    kWanted,   ///< only as far as a request needs, so that the rest is not copied twice
-    kPatient,  ///< the same, but sleeps for a few milliseconds if nothing is there
-    kEverything,
+    kWanted,      ///< only as far as a request needs, so that the rest is not copied twice
+    kPatient,     ///< the same, but sleeps for kPatienceMs if nothing is there
+    kEverything,  ///< also what has come before its receive
   };
 
-  /// `credit` is what the peer may have, from kFirstCredit to kLargestCredit.
-  Channel(Descriptor socket, std::int32_t peer, Int credit);
+  /// The usual tick of the scheduler: a timer that is due before the next tick is costly to set.
+  static constexpr int kPatienceMs = 4;
 
-  void send(Request& request);
-  void receive(Request& request);
+  Channel(Descriptor socket, std::int32_t peer);
+  virtual ~Channel() = default;
+
+  virtual void send(Request& request) = 0;
+  virtual void receive(Request& request) = 0;
 
   // These return whether any bytes moved.
-  bool write();
-  bool read(Reading reading);
+  virtual bool write() = 0;
+  virtual bool read(Reading reading) = 0;
 
   [[nodiscard]] bool wants_to_write() const { return !outgoing_.empty(); }
-  [[nodiscard]] bool wants_to_read() const {
-    return !posted_.empty() || filling_ != nullptr || !accepted_.empty() || !offered_.empty();
-  }
+  [[nodiscard]] virtual bool wants_to_read() const = 0;
+
+  /// Whether it could take in more of what has come before its receive.
+  [[nodiscard]] virtual bool has_room() const { return true; }
 
   [[nodiscard]] int socket() const { return socket_.get(); }
 
-  bool is_listed = false;  ///< kept by the Wire
+  bool is_listed = false;  ///< kept by the Mesh
+
+ protected:
+  static constexpr int kSendFlags = MSG_DONTWAIT | MSG_NOSIGNAL;
+  static int flags_for(Reading reading) { return reading == Reading::kPatient ? 0 : MSG_DONTWAIT; }
+
+  // These return the bytes that moved, and 0 rather than wait. They pass the C library's wrappers by: in a process with
+  // threads, those make each call a cancellation point, at two atomic operations.
+  Int send_bytes(const void* bytes, Int count) const {
+    return outcome_of(::syscall(SYS_sendto, socket(), bytes, count, kSendFlags, nullptr, 0));
+  }
+
+  Int receive_bytes(void* bytes, Int count, int flags) const {
+    return outcome_of(::syscall(SYS_recvfrom, socket(), bytes, count, flags, nullptr, nullptr));
+  }
+
+  [[nodiscard]] Int outcome_of(Int result) const {
+    if (result <= 0 && (result == 0 || (errno != EAGAIN && errno != EINTR))) [[unlikely]] {
+      report_break(result == 0 ? ECONNRESET : errno);
+    }
+    return result > 0 ? result : 0;
+  }
+
+  [[nodiscard]] std::int32_t peer() const { return peer_; }
+
+  Queue<Request> outgoing_;
 
  private:
-  /// A longer message needs a second call to read, which is cheap beside its copying.
-  static constexpr Int kLongestFirstRead = 64 << 10;
-  static constexpr Int kInboxBytes = kHeaderBytes + kLongestFirstRead;
-
-  /// Below this, copying a payload to or from beside its header costs less than a call with two buffers.
-  static constexpr Int kLongestCopied = 1024;
-
-  void begin_frame(Request& request);
-  Int transmit(const Request& request, Int payload);
-  void end_frame(Request& request);
-
-  Int read_into_inbox(int flags);
-  Int read_beside_header(const Request& expected, int flags);
-  bool take_frames(Reading reading);
-  void take_header(const Header& header);
-  void take_message(const Header& header);
-  void expect_payload(std::byte* target, Int size, Request* request);
-  void note_payload(Int bytes);
-  void accept(Request& request, Int offer);
-  void repay(Int size);
-  void check_size(const Request& receive, Int size_sent) const;
-  [[nodiscard]] Int outcome_of(Int result) const;
-  [[noreturn]] void refuse_stream() const;
+  [[noreturn]] void report_break(int cause) const;
 
   Descriptor socket_;
   std::int32_t peer_;
-
-  Queue<Request> outgoing_;
-  Queue<Request> offered_;
-  Header header_{};  ///< of the first outgoing frame
-  Int written_ = 0;
-  bool has_header_ = false;
-  Int credit_ = kFirstCredit;
-  Int offers_sent_ = 0;
-
-  TagQueue<Request> posted_;
-  Queue<Request> accepted_;
-  EarlyMessages early_;
-  Int offers_received_ = 0;
-  Int credit_limit_;
-  Int credit_of_peer_ = kFirstCredit;
-  Int credit_owed_;
-  Request credit_frame_{.frame = FrameKind::kCredit};
-  bool is_credit_queued_ = false;
-
-  // The payload that is arriving goes to one of these two.
-  Request* filling_ = nullptr;
-  Early* storing_ = nullptr;
-  std::byte* target_ = nullptr;
-  Int payload_left_ = 0;
-
-  std::unique_ptr<std::byte[]> inbox_;  ///< read from the socket, but not yet taken
-  Int inbox_begin_ = 0;
-  Int inbox_end_ = 0;
 };
 
 }  // namespace parlance::transport::sockets

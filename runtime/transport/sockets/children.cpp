@@ -24,7 +24,7 @@ bool is_ignored(int signal) {
 
 }  // namespace
 
-Children::Children() {
+Children::Children(Kind kind) : kind_(kind) {
   sigset_t mask;
   ::sigemptyset(&mask);
   for (const int signal : {SIGCHLD, SIGINT, SIGTERM, SIGQUIT, SIGHUP, SIGUSR1, SIGUSR2, SIGPIPE}) {
@@ -97,7 +97,8 @@ void Children::reap() {
     highest_status_ = std::max(highest_status_, WIFEXITED(status) ? WEXITSTATUS(status) : 1);
     if (status != 0 && !failure_ && !kill_at_ns_) {
       failure_ = {static_cast<std::size_t>(child - ids_.begin()), status};
-      stop_at_ns_ = log::now_nanoseconds() + kGraceNs;
+      // A remote shell hangs when its link is cut, which has taken the keep-alive time to notice already.
+      stop_at_ns_ = log::now_nanoseconds() + (kind_ == Kind::kTasks ? kGraceNs : kGraceNs / 2);
     }
   }
 }
@@ -110,12 +111,13 @@ void Children::wait(std::vector<pollfd>& others, int milliseconds) {
 
   for (signalfd_siginfo notice{}; ::read(signals_.get(), &notice, sizeof(notice)) == sizeof(notice);) {
     const auto signal = static_cast<int>(notice.ssi_signo);
-    if (signal == SIGCHLD || signal == SIGPIPE) {
+    // A program may have a use of its own for these two, but ssh would die of them.
+    const bool is_the_users = signal == SIGUSR1 || signal == SIGUSR2;
+    if (signal == SIGCHLD || signal == SIGPIPE || (is_the_users && kind_ == Kind::kRemoteShells)) {
       continue;
     }
     signal_all(signal);
-    // A program may have a use of its own for these two.
-    if (signal != SIGUSR1 && signal != SIGUSR2) {
+    if (!is_the_users) {
       interruption_ = signal;
       stop_at_ns_ = stop_at_ns_.value_or(log::now_nanoseconds() + kGraceNs);
     }

@@ -20,7 +20,9 @@ class Children {
     int wait_status;
   };
 
-  Children();
+  enum class Kind : std::uint8_t { kTasks, kRemoteShells };
+
+  explicit Children(Kind kind);
   Children(const Children&) = delete;
   Children& operator=(const Children&) = delete;
 
@@ -49,6 +51,7 @@ class Children {
   void signal_all(int signal) const;
   void reap();
 
+  Kind kind_;
   std::vector<pid_t> ids_;  ///< 0 once reaped
   std::size_t running_ = 0;
   sigset_t earlier_mask_{};

@@ -3,23 +3,25 @@
 #include <algorithm>
 
 #include "runtime/transport/sockets/packing.h"
+#include "runtime/transport/sockets/sequences.h"
 
 namespace parlance::transport::sockets {
 namespace {
 
 class Connector {
  public:
-  Connector(Control& control, const Settings& settings, const Placement& placement, std::set<std::int32_t> peers)
+  Connector(Control& control, const Settings& settings, const Placement& placement, const Agenda& agenda)
       : control_(control),
         settings_(settings),
         placement_(placement),
         rank_(static_cast<std::int32_t>(*settings.rank)),
-        peers_(std::move(peers)) {
+        agenda_(agenda),
+        peers_(agenda.peers) {
     peers_.erase(rank_);
   }
 
   std::optional<Connections> connect() {
-    for (const auto& letter : write_to_peers("")) {
+    for (const auto& letter : write_to_peers([](std::int32_t) { return ""; })) {
       peers_.insert(letter.first);
     }
     Address own;
@@ -30,11 +32,16 @@ class Connector {
         })) {
       return std::nullopt;
     }
-    const auto cards = write_to_peers(pack(control_.host(), own.host, own.port));
+    sequences_ = digest_sequences(settings_.always_has_headers ? nullptr : agenda_.plan, agenda_.needs, peers_);
+    const auto cards = write_to_peers([&](std::int32_t peer) {
+      return pack(control_.host(), own.host, own.port, sequences_[peer].sent, sequences_[peer].received);
+    });
     if (!works_everywhere([&] { call_lower_peers(cards); })) {
       return std::nullopt;
     }
-    connections_.sockets.merge(control_.stop_answering());
+    for (auto& [peer, socket] : control_.stop_answering()) {
+      connections_.by_peer[peer].socket = std::move(socket);
+    }
     return std::move(connections_);
   }
 
@@ -50,9 +57,10 @@ class Connector {
     return control_.minimum(1) == 1;
   }
 
-  std::map<std::int32_t, std::string> write_to_peers(const std::string& text) {
+  template <typename Compose>
+  std::map<std::int32_t, std::string> write_to_peers(Compose compose) {
     std::map<std::int32_t, std::string> letters;
-    std::ranges::for_each(peers_, [&](std::int32_t peer) { letters[peer] = text; });
+    std::ranges::for_each(peers_, [&](std::int32_t peer) { letters[peer] = compose(peer); });
     return control_.deliver(letters);
   }
 
@@ -71,6 +79,7 @@ class Connector {
   }
 
   void reserve() const {
+    control_.drop_strangers();
     const auto elsewhere = std::ranges::count_if(peers_, [&](auto peer) { return place_of(peer) != place_of(rank_); });
     reserve_descriptors(static_cast<Int>(peers_.size()) + elsewhere,
                         "task " + std::to_string(rank_) + ", with " + std::to_string(peers_.size()) + " peers,");
@@ -103,11 +112,12 @@ class Connector {
       Unpacker fields(card);
       control_.name_host_of(peer, fields.text());
       Address door{fields.text(), fields.number()};
+      connections_.by_peer[peer].is_bare = sequences_[peer].mirror({fields.number(), fields.number()});
       if (peer > rank_) {
         continue;
       }
       door.host = door.host.empty() ? settings_.coordinator->host : door.host;
-      connections_.sockets[peer] = dial(door, {Purpose::kData, rank_, peer}, settings_, Callee::kListening);
+      connections_.by_peer[peer].socket = dial(door, {Purpose::kData, rank_, peer}, settings_, Callee::kListening);
       // The kernel sends no keep-alive probes on a connection that has data under way.
       if (watched.insert(place_of(peer)).second) {
         control_.watch(dial(door, {Purpose::kWatch, rank_, peer}, settings_, Callee::kListening), peer);
@@ -119,15 +129,17 @@ class Connector {
   const Settings& settings_;
   const Placement& placement_;
   std::int32_t rank_;
+  const Agenda& agenda_;
   std::set<std::int32_t> peers_;
+  std::map<std::int32_t, Sequences> sequences_;
   Connections connections_;
 };
 
 }  // namespace
 
 std::optional<Connections> connect_peers(Control& control, const Settings& settings, const Placement& placement,
-                                         std::set<std::int32_t> peers) {
-  return Connector(control, settings, placement, std::move(peers)).connect();
+                                         const Agenda& agenda) {
+  return Connector(control, settings, placement, agenda).connect();
 }
 
 }  // namespace parlance::transport::sockets

@@ -43,7 +43,8 @@ Control::Control(const Settings& settings, std::optional<Listener> listener, con
     socket = std::move(near);
     local_host_ = settings.coordinator ? settings.coordinator->host : "";
   } else {
-    socket = dial(*settings.coordinator, {Purpose::kControl, rank, 0}, settings, Callee::kMayBeLate);
+    socket = dial(*settings.coordinator, {Purpose::kControl, rank, 0}, settings,
+                  settings.named_host.empty() ? Callee::kMayBeLate : Callee::kListening);
     local_host_ = local_host_of(socket);
     hosts_[0] = settings.coordinator->is_unix() ? log::host_name() : settings.coordinator->host;
   }
@@ -155,8 +156,10 @@ std::map<std::int32_t, Descriptor> Control::stop_answering() {
 
 void Control::watch(Descriptor socket, std::int32_t peer) {
   const auto on_close = [this, peer](auto, const std::string& why) {
-    // Once this task is done, the peer may be gone for good reason; if it still needs us, it notices by itself.
-    if (!is_finishing_) {
+    // Once this task is done, the peer may be gone for good reason, and only the coordinator knows.
+    if (is_finishing_) {
+      report_missing(peer, why);
+    } else {
       // This thread must stay free to hear the verdict.
       std::thread([this, peer, why] { miss(peer, why); }).detach();
     }
@@ -174,9 +177,11 @@ std::string Control::name_of(std::int32_t peer) {
   return "task " + std::to_string(peer) + " on " + hosts_[peer];
 }
 
+void Control::report_missing(std::int32_t peer, const std::string& why) { tell(Topic::kMissing, pack(peer, why)); }
+
 // The peer may have ended only because another was lost, so the coordinator has the first word.
 void Control::miss(std::int32_t peer, const std::string& why) {
-  tell(Topic::kMissing, pack(peer, why));
+  report_missing(peer, why);
   std::this_thread::sleep_for(kPatience);
   Ending::stop_because("lost " + name_of(peer) + " (" + why + ")" +
                        (peer == 0 ? "" : ", and " + name_of(0) + " does not answer"));

@@ -36,12 +36,17 @@ class Control {
   /// Takes calls there too, until `stop_answering`.
   void answer(Listener listener) { switchboard_.answer(std::move(listener)); }
 
+  void drop_strangers() { switchboard_.drop_strangers(); }
+
   /// Returns the data connections that other tasks have made, by caller.
   std::map<std::int32_t, Descriptor> stop_answering();
 
   /// Ends the run if this idle connection to `peer` breaks.
   void watch(Descriptor socket, std::int32_t peer);
   void name_host_of(std::int32_t peer, const std::string& host);
+
+  /// The coordinator ends the run, unless all tasks have finished.
+  void report_missing(std::int32_t peer, const std::string& why);
 
   /// Ends the run because a data connection has broken.
   [[noreturn]] void miss(std::int32_t peer, const std::string& why);

@@ -188,7 +188,10 @@ Descriptor dial(const Address& address, const Call& call, const Settings& settin
                          failure == asio::error::host_unreachable);
     }
     if (all_refuse && callee == Callee::kListening) {
-      throw Error("task " + std::to_string(call.caller) + " cannot reach " + who + ": " + failure.message());
+      throw Error("task " + std::to_string(call.caller) + " cannot reach " + who + ": " + failure.message() +
+                  (call.purpose == Purpose::kControl
+                       ? "; if the other hosts know the first by another name, give that with --coordinator"
+                       : ""));
     }
     if (Clock::now() + pause > deadline) {
       throw Error("task " + std::to_string(call.caller) + " could not reach " + who + " within " +

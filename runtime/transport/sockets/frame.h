@@ -1,6 +1,6 @@
 #pragma once
 
-// What travels on a data connection: frames, each a header and, for two kinds, a payload.
+// What travels on a connection that needs headers: frames, each a header and, for two kinds, a payload.
 //
 // A receiver lends each peer credit, and a message that the credit covers is sent at once. It waits in the receiver's
 // memory if it must be overtaken, so the credit bounds that memory. Any other message is offered, and its body follows

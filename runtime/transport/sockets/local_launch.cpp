@@ -63,11 +63,11 @@ std::variant<Inheritance, int> launch_here(Settings& settings, const std::option
   if (first_rank == 0 && settings.tasks > 1) {
     settings.coordinator = inheritance.listener.emplace(listen_as_coordinator(settings, *settings.coordinator)).address;
   }
-  if (first_rank == 0 && briefing) {
+  if (briefing) {
     values::write_whole(STDOUT_FILENO, std::string(kPortNotice) + std::to_string(settings.coordinator->port) + "\n");
   }
 
-  Children children;
+  Children children(Children::Kind::kTasks);
   for (Int rank = first_rank; rank < first_rank + (briefing ? briefing->ranks : settings.tasks); ++rank) {
     if (children.fork()) {
       settings.rank = rank;

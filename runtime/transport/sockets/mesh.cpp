@@ -6,6 +6,7 @@
 #include <cerrno>
 
 #include "runtime/log/clock.h"
+#include "runtime/transport/sockets/framed_channel.h"
 #include "runtime/values/error.h"
 
 namespace parlance::transport::sockets {
@@ -20,7 +21,9 @@ constexpr std::size_t kMostTriedInTurn = 4;
 /// peer is likely to be writing too.
 constexpr Int kPatienceNs = 1'000'000;
 constexpr Int kPatienceOfWriterNs = 50'000;
-constexpr int kPatienceOfSleeperMs = 10;
+
+/// Few enough that needless wariness costs much less than the stall that caused it.
+constexpr Int kWaryWaits = 256;
 
 /// Writes too, since what was read may call for an answer.
 bool advance(Channel& channel, Reading reading) {
@@ -30,49 +33,76 @@ bool advance(Channel& channel, Reading reading) {
 
 }  // namespace
 
-Mesh::Mesh(std::int32_t rank, Int tasks, std::map<std::int32_t, Descriptor> sockets, Waiting waiting)
+Mesh::Mesh(std::int32_t rank, Int tasks, std::map<std::int32_t, Connection> connections, Waiting waiting)
     : rank_(rank),
       waiting_(waiting),
       channels_(static_cast<std::size_t>(tasks)),
-      polled_(sockets.size() + 1),
-      alignment_(2 * sockets.size()),
+      bare_(channels_.size()),
+      polled_(connections.size() + 1),
+      alignment_(2 * connections.size()),
       own_mail_(rank) {
-  for (auto& [peer, socket] : sockets) {
-    const Int credit = std::clamp(kCreditOfTask / static_cast<Int>(sockets.size()), kFirstCredit, kLargestCredit);
-    auto& channel = channels_[static_cast<std::size_t>(peer)];
-    channel = std::make_unique<Channel>(std::move(socket), peer, credit);
+  for (auto& [peer, connection] : connections) {
+    const Int credit = std::clamp(kCreditOfTask / static_cast<Int>(connections.size()), kFirstCredit, kLargestCredit);
+    const auto index = static_cast<std::size_t>(peer);
+    if (connection.is_bare) {
+      auto channel = std::make_unique<BareChannel>(std::move(connection.socket), peer, credit);
+      bare_[index] = channel.get();
+      channels_[index] = std::move(channel);
+    } else {
+      channels_[index] = std::make_unique<FramedChannel>(std::move(connection.socket), peer, credit);
+    }
     peers_.push_back(peer);
-    all_.push_back(channel.get());
+    all_.push_back(channels_[index].get());
   }
   busy_.reserve(all_.size());
+}
+
+std::size_t Mesh::framed_count() const {
+  return static_cast<std::size_t>(std::ranges::count_if(
+      peers_, [&](std::int32_t peer) { return bare_[static_cast<std::size_t>(peer)] == nullptr; }));
 }
 
 void Mesh::refuse_peer(std::int32_t peer) {
   throw Error("internal error: no connection was made to task " + std::to_string(peer));
 }
 
-void Mesh::drop_idle_channels() {
+bool Mesh::drop_idle_channels() {
   std::erase_if(busy_, [](Channel* channel) {
     channel->is_listed = channel->wants_to_read() || channel->wants_to_write();
     return !channel->is_listed;
   });
+  return busy_.empty();
 }
 
-void Mesh::require_a_peer() const {
-  if (busy_.empty()) [[unlikely]] {
+void Mesh::require_work() {
+  if (drop_idle_channels()) [[unlikely]] {
     throw Error("deadlock: this task waits for a message to or from itself, whose other half it has not posted");
   }
 }
 
 bool Mesh::is_writing() const { return std::ranges::any_of(busy_, &Channel::wants_to_write); }
 
+Mesh::Attention Mesh::begin_wait() {
+  has_taken_early_ = false;
+  return wary_waits_ > 0 ? Attention::kEverything : Attention::kRequests;
+}
+
+void Mesh::end_wait(bool has_lost_patience) {
+  if (has_taken_early_ && (has_lost_patience || wary_waits_ > 0)) [[unlikely]] {
+    stalls_ += wary_waits_ == 0 ? 1 : 0;
+    wary_waits_ = kWaryWaits;
+  } else if (wary_waits_ > 0) {
+    --wary_waits_;
+  }
+}
+
 void Mesh::spin_until(const Int& unfinished) {
   constexpr int kTriesPerReading = 16;
-  Attention attention = Attention::kRequests;
+  Attention attention = begin_wait();
+  bool has_lost_patience = false;
   Int idle_since = 0;
   for (int idle_tries = 0; unfinished != 0;) {
-    drop_idle_channels();
-    require_a_peer();
+    require_work();
     bool has_moved = false;
     if (attention == Attention::kRequests && busy_.size() <= kMostTriedInTurn) {
       for (Channel* channel : busy_) {
@@ -88,7 +118,8 @@ void Mesh::spin_until(const Int& unfinished) {
       idle_tries = 0;
       const Int now = log::now_nanoseconds();
       idle_since = idle_since == 0 ? now : idle_since;
-      if (now - idle_since > (is_writing() ? kPatienceOfWriterNs : kPatienceNs)) {
+      if (attention == Attention::kRequests && now - idle_since > (is_writing() ? kPatienceOfWriterNs : kPatienceNs)) {
+        has_lost_patience = !is_writing();
         attention = Attention::kEverything;
       }
       // Another job may have taken a core after all, and the peer may be waiting for this one.
@@ -97,20 +128,21 @@ void Mesh::spin_until(const Int& unfinished) {
       }
     }
   }
+  end_wait(has_lost_patience);
 }
 
 void Mesh::sleep_until(const Int& unfinished) {
-  Attention attention = Attention::kRequests;
+  Attention attention = begin_wait();
   while (unfinished != 0) {
-    drop_idle_channels();
-    require_a_peer();
+    require_work();
     if (attention == Attention::kEverything || is_writing()) {
       poll_channels(Attention::kEverything, -1);
     } else if (!(busy_.size() == 1 ? advance(*busy_[0], Reading::kPatient)
-                                   : poll_channels(attention, kPatienceOfSleeperMs))) {
+                                   : poll_channels(attention, Channel::kPatienceMs))) {
       attention = Attention::kEverything;
     }
   }
+  end_wait(attention == Attention::kEverything);
 }
 
 /// Returns whether any bytes moved. Whether `descriptor` is ready is left in the last of `polled_`.
@@ -120,8 +152,8 @@ bool Mesh::poll_channels(Attention attention, int milliseconds, int descriptor) 
   const std::size_t count = channels.size();
   for (std::size_t i = 0; i < count; ++i) {
     const Channel& channel = *channels[i];
-    const int events =
-        (takes_everything || channel.wants_to_read() ? POLLIN : 0) | (channel.wants_to_write() ? POLLOUT : 0);
+    const int events = ((takes_everything && channel.has_room()) || channel.wants_to_read() ? POLLIN : 0) |
+                       (channel.wants_to_write() ? POLLOUT : 0);
     polled_[i] = {channel.socket(), static_cast<short>(events), 0};
   }
   polled_[count] = {descriptor, POLLIN, 0};
@@ -134,6 +166,7 @@ bool Mesh::poll_channels(Attention attention, int milliseconds, int descriptor) 
     if (polled_[i].revents == POLLOUT) {
       has_moved = channel.write() || has_moved;
     } else if (polled_[i].revents != 0) {
+      has_taken_early_ = has_taken_early_ || !channel.wants_to_read();
       has_moved = advance(channel, takes_everything ? Reading::kEverything : Reading::kWanted) || has_moved;
     }
   }
@@ -154,7 +187,11 @@ void Mesh::align_with_peers() {
     receive(peers_[i], alignment_[2 * i]);
     send(peers_[i], alignment_[2 * i + 1]);
   }
+  const Int earlier_stalls = stalls_;
   complete(unfinished);
+  // A peer that is ahead has begun to send, which says nothing about the program.
+  stalls_ = earlier_stalls;
+  wary_waits_ = 0;
 }
 
 }  // namespace parlance::transport::sockets

@@ -5,19 +5,42 @@
 #include <map>
 #include <vector>
 
-#include "runtime/transport/sockets/channel.h"
+#include "runtime/transport/sockets/bare_channel.h"
 #include "runtime/transport/sockets/own_mail.h"
 #include "runtime/transport/sockets/settings.h"
 
 namespace parlance::transport::sockets {
 
+struct Connection {
+  Descriptor socket;
+  bool is_bare = false;
+};
+
 /// All of a task's channels, which advance together whenever it waits.
 ///
 /// At first a wait attends only to the channels that have requests. If nothing moves for a while, a peer may be stuck
-/// on a message that this task has not asked for yet, so it takes in whatever arrives on any channel.
+/// on a message that this task has not asked for yet, so it takes in whatever arrives on any channel. If
+/// it finds something, the next waits do so from the start, or a loop would stall in each iteration.
 class Mesh {
  public:
-  Mesh(std::int32_t rank, Int tasks, std::map<std::int32_t, Descriptor> sockets, Waiting waiting);
+  Mesh(std::int32_t rank, Int tasks, std::map<std::int32_t, Connection> connections, Waiting waiting);
+
+  // As a BareChannel's, where there is one. Each return from a function after a system call is mispredicted, so a
+  // blocking operation goes no deeper than this if it can help it.
+  bool send_at_once(std::int32_t peer, std::byte*& data, Int& size) {
+    BareChannel* const channel = bare_[static_cast<std::size_t>(peer)];
+    return channel != nullptr && channel->send_at_once(data, size);
+  }
+
+  bool receive_at_once(std::int32_t peer, std::byte*& data, Int& size) {
+    constexpr int kTriesOfSpinner = 256;
+    BareChannel* const channel = bare_[static_cast<std::size_t>(peer)];
+    if (channel == nullptr || wary_waits_ > 0 || (!busy_.empty() && !drop_idle_channels())) {
+      return false;
+    }
+    return waiting_ == Waiting::kSpin ? channel->receive_at_once(data, size, Channel::Reading::kWanted, kTriesOfSpinner)
+                                      : channel->receive_at_once(data, size, Channel::Reading::kPatient, 1);
+  }
 
   void send(std::int32_t peer, Request& request) {
     Channel* const channel = channel_to(peer);
@@ -44,7 +67,11 @@ class Mesh {
   /// Returns about when all peers have called it.
   void align_with_peers();
 
-  [[nodiscard]] const std::vector<std::int32_t>& peers() const { return peers_; }
+  [[nodiscard]] std::size_t peer_count() const { return peers_.size(); }
+  [[nodiscard]] std::size_t framed_count() const;
+
+  /// Waits that found an early message only after their patience had run out.
+  [[nodiscard]] Int stalls() const { return stalls_; }
 
  private:
   enum class Attention : std::uint8_t { kRequests, kEverything };
@@ -65,10 +92,13 @@ class Mesh {
     }
   }
 
+  Attention begin_wait();
+  void end_wait(bool has_lost_patience);
   void spin_until(const Int& unfinished);
   void sleep_until(const Int& unfinished);
-  void drop_idle_channels();
-  void require_a_peer() const;
+  /// Returns whether none is left.
+  bool drop_idle_channels();
+  void require_work();
   [[nodiscard]] bool is_writing() const;
   bool poll_channels(Attention attention, int milliseconds, int descriptor = -1);
   [[noreturn]] static void refuse_peer(std::int32_t peer);
@@ -77,10 +107,14 @@ class Mesh {
   Waiting waiting_;
   std::vector<std::int32_t> peers_;
   std::vector<std::unique_ptr<Channel>> channels_;  ///< by task
+  std::vector<BareChannel*> bare_;                  ///< the same, where they are bare
   std::vector<Channel*> all_;
   std::vector<Channel*> busy_;  ///< at least those that have something to do
   std::vector<pollfd> polled_;
   std::vector<Request> alignment_;
+  bool has_taken_early_ = false;
+  Int wary_waits_ = 0;
+  Int stalls_ = 0;
   OwnMail own_mail_;
 };
 

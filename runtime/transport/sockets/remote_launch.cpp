@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstring>
@@ -72,13 +73,9 @@ class RemoteLaunch {
     brief(0);
     const Int deadline = log::now_nanoseconds() + settings_.join_seconds * 1'000'000'000;
     while (children_.any_run()) {
-      pass_on_output(has_port_ ? -1 : 100);
-      if (!has_port_ && complaint_.empty() && (shells_[0].has_ended || log::now_nanoseconds() > deadline)) {
-        complaint_ =
-            "no task started on " + settings_.hosts[0] +
-            (shells_[0].has_ended ? "" : " within " + std::to_string(settings_.join_seconds) + " s (--join-time)");
-        pass_on_output(shells_[0].has_ended ? 200 : 0);
-        children_.stop();
+      pass_on_output(first_silent_shell() == shells_.end() ? -1 : 100);
+      if (const bool is_late = log::now_nanoseconds() > deadline; complaint_.empty()) {
+        check_starts(is_late);
       }
     }
     while (pass_on_output(0)) {
@@ -91,8 +88,26 @@ class RemoteLaunch {
     Descriptor input;
     Descriptor output;
     std::string partial_line;
+    bool has_started = false;
     bool has_ended = false;
   };
+
+  std::vector<Shell>::iterator first_silent_shell() { return std::ranges::find(shells_, false, &Shell::has_started); }
+
+  void check_starts(bool is_late) {
+    auto shell = std::ranges::find_if(shells_, [](const Shell& each) { return each.has_ended && !each.has_started; });
+    shell = shell == shells_.end() && is_late ? first_silent_shell() : shell;
+    if (shell == shells_.end()) {
+      return;
+    }
+    complaint_ = "no task started on " + settings_.hosts[static_cast<std::size_t>(shell - shells_.begin())] +
+                 (shell->has_ended ? "" : " within " + std::to_string(settings_.join_seconds) + " s (--join-time)");
+    // Its status comes a moment after the end of its output.
+    for (int tries = 0; shell->has_ended && !children_.failure() && tries < 10; ++tries) {
+      pass_on_output(20);
+    }
+    children_.stop();
+  }
 
   void start_shell(const std::string& host) {
     std::vector<std::string> words = settings_.remote_shell;
@@ -166,8 +181,8 @@ class RemoteLaunch {
     std::string lines =
         shell.partial_line.substr(0, takes_all ? std::string::npos : shell.partial_line.rfind('\n') + 1);
     shell.partial_line.erase(0, lines.size());
-    if (host == 0 && !has_port_) {
-      take_port(lines);
+    if (!shell.has_started) {
+      take_notice(host, lines);
     }
     if (!values::write_whole(STDOUT_FILENO, lines) && complaint_.empty()) {
       complaint_ = std::string("cannot write to standard output: ") + std::strerror(errno);
@@ -176,21 +191,24 @@ class RemoteLaunch {
   }
 
   /// A login script may print before it.
-  void take_port(std::string& lines) {
+  void take_notice(std::size_t host, std::string& lines) {
     const std::size_t start = lines.find(kPortNotice);
     if (start == std::string::npos) {
       return;
     }
     briefing_.coordinator.port = std::strtoll(lines.c_str() + start + kPortNotice.size(), nullptr, 10);
     lines.erase(start, lines.find('\n', start) + 1 - start);
-    has_port_ = true;
-    for (std::size_t host = 1; host < shells_.size(); ++host) {
-      brief(host);
+    shells_[host].has_started = true;
+    for (std::size_t other = 1; host == 0 && other < shells_.size(); ++other) {
+      brief(other);
     }
   }
 
   int conclude() {
     constexpr int kNotFound = 127;
+    if (complaint_.empty()) {
+      check_starts(false);
+    }
     // Tasks that fail have said why.
     if (const auto& failure = children_.failure();
         failure && !children_.was_interrupted() &&
@@ -200,9 +218,6 @@ class RemoteLaunch {
       if (WEXITSTATUS(failure->wait_status) == kNotFound) {
         complaint_ += "; the program must be at " + fs::read_symlink("/proc/self/exe").string() + " on every host";
       }
-    }
-    if (!has_port_ && complaint_.empty()) {
-      complaint_ = "no task started on " + settings_.hosts[0];
     }
     const int status = children_.exit_status();
     if (!complaint_.empty()) {
@@ -218,9 +233,8 @@ class RemoteLaunch {
   const Settings& settings_;
   const std::string& name_;
   Briefing briefing_;
-  Children children_;
+  Children children_{Children::Kind::kRemoteShells};
   std::vector<Shell> shells_;
-  bool has_port_ = false;
   std::string complaint_;
 };
 

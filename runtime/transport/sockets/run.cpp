@@ -81,7 +81,9 @@ class SocketTransport final : public execute::Transport {
   }
 
   [[nodiscard]] log::Entries prologue_entries() const override;
-  [[nodiscard]] log::Entries epilogue_entries() const override { return {}; }
+  [[nodiscard]] log::Entries epilogue_entries() const override {
+    return {{"Waits that stalled before taking in early messages", std::to_string(mesh_->stalls())}};
+  }
 
   void barrier() override {
     control_->ask(Topic::kBarrier);
@@ -104,6 +106,7 @@ class SocketTransport final : public execute::Transport {
   }
 
   std::vector<std::string> gather(std::string_view text) override { return control_->gather(text); }
+  void preview(const plan::Piece& plan) override { whole_plan_ = &plan; }
   void prepare(const plan::Needs& needs) override;
   void prepare_message(Int /*size*/) override {}
   void prepare_collective(execute::ReadyCollective& collective) override { collectives_.link(collective); }
@@ -114,7 +117,8 @@ class SocketTransport final : public execute::Transport {
     control_->wait_with([this](int bell) {
       try {
         mesh_ ? mesh_->serve_until_readable(bell) : void();
-      } catch (const PeerLost&) {  // NOLINT(bugprone-empty-catch)
+      } catch (const PeerLost& lost) {
+        control_->report_missing(lost.peer, lost.why);
       }
     });
     control_->ask(Topic::kFinish);
@@ -146,6 +150,7 @@ class SocketTransport final : public execute::Transport {
   Inheritance inheritance_;
   execute::OwnCollectives collectives_{execute::OwnCollectives::Native::kAbsent, "MPI_SUM"};
   std::optional<Control> control_;
+  const plan::Piece* whole_plan_ = nullptr;
   Placement placement_;
   Family family_ = Family::kUnix;
   Waiting waiting_ = Waiting::kSleep;
@@ -158,7 +163,8 @@ void SocketTransport::prepare(const plan::Needs& needs) {
   collectives_.prepare(*this, needs, placement_.places[static_cast<std::size_t>(processor())]);
   std::set<std::int32_t> peers = collectives_.peers();
   peers.insert(needs.peers.begin(), needs.peers.end());
-  std::optional<Connections> connections = connect_peers(*control_, settings_, placement_, std::move(peers));
+  std::optional<Connections> connections =
+      connect_peers(*control_, settings_, placement_, {needs, whole_plan_, std::move(peers)});
   if (!connections) {
     return;
   }
@@ -168,7 +174,7 @@ void SocketTransport::prepare(const plan::Needs& needs) {
   }
   family_ = connections->family;
   waiting_ = settings_.waiting.value_or(placement_.crowding ? Waiting::kSleep : Waiting::kSpin);
-  mesh_.emplace(static_cast<std::int32_t>(processor()), size(), std::move(connections->sockets), waiting_);
+  mesh_.emplace(static_cast<std::int32_t>(processor()), size(), std::move(connections->by_peer), waiting_);
   wire_.emplace(*mesh_, needs.most_pending, collectives_);
   // A peer may need a pending message of ours before it can come to the next barrier.
   control_->wait_with([this](int bell) { on_the_mesh([&] { mesh_->serve_until_readable(bell); }); });
@@ -183,7 +189,8 @@ log::Entries SocketTransport::prologue_entries() const {
                                             : is_ipv6                ? "tcp6 (TCP over IPv6, without delay)"
                                                                      : "tcp (TCP over IPv4, without delay)"},
                        {"Waiting policy", (waiting_ == Waiting::kSpin ? "spin (" : "sleep (") + reason + ")"},
-                       {"Connected peers", std::to_string(mesh_->peers().size())}};
+                       {"Connected peers", std::to_string(mesh_->peer_count())},
+                       {"Peers whose messages have headers", std::to_string(mesh_->framed_count())}};
   if (family_ != Family::kUnix) {
     entries.push_back({"Socket address", control_->local_host()});
   }

@@ -28,6 +28,7 @@ enum Row : std::uint8_t {
   kPort,
   kAddress,
   kWait,
+  kHeaders,
   kKeepAlive,
   kJoinTime,
 };
@@ -144,6 +145,7 @@ std::vector<Option> socket_options() {
       text("--address", "PARLANCE_ADDRESS", "HOST[:PORT] at which this task is reached, in a launch by hand",
            "its own"),
       text("--wait", "PARLANCE_WAIT", "How a task waits: spin or sleep", "spin if each task has a core"),
+      text("--headers", "PARLANCE_HEADERS", "When messages have headers: always or needed", "needed"),
       {"--keep-alive", "", "Seconds of silence after which a host is lost", OptionKind::kInteger,
        defaults.keep_alive_seconds, "", "", "PARLANCE_KEEP_ALIVE", 2, 86'400},
       {"--join-time", "", "Seconds for which tasks wait for each other at the start", OptionKind::kInteger,
@@ -170,6 +172,10 @@ Settings read_settings(std::span<const OptionValue> values) {
   }
   if (values[kWait].given) {
     settings.waiting = waiting_named(values[kWait].text);
+  }
+  settings.always_has_headers = values[kHeaders].text == "always";
+  if (values[kHeaders].given && !settings.always_has_headers && values[kHeaders].text != "needed") {
+    throw Error("--headers needs always or needed, but was given \"" + values[kHeaders].text + "\"");
   }
   const bool implies_tcp = values[kPort].given || values[kAddress].given;
   settings.family = values[kTransport].given ? family_named(values[kTransport].text)

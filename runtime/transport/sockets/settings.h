@@ -30,6 +30,7 @@ struct Settings {
   std::optional<Address> own_address;
   Int first_port = 0;
   std::optional<Waiting> waiting;
+  bool always_has_headers = false;
   Int keep_alive_seconds = 4;
   Int join_seconds = 60;
   std::string secret;

@@ -154,6 +154,15 @@ class Switchboard::Room {
     asio::dispatch(context_, std::move(work));
   }
 
+  void run_and_wait(void (Room::*work)()) {
+    const auto done = std::make_shared<std::promise<void>>();
+    run_there([this, work, done] {
+      (this->*work)();
+      done->set_value();
+    });
+    done->get_future().wait();
+  }
+
   LineId new_line_id() { return next_line_++; }
 
   void attach(LineId id, Descriptor socket, LineHandlers handlers) {
@@ -169,6 +178,10 @@ class Switchboard::Room {
     for (Acceptor& acceptor : acceptors_) {
       acceptor.close();
     }
+    drop_strangers();
+  }
+
+  void drop_strangers() {
     while (!strangers_.empty()) {
       drop_oldest_stranger();
     }
@@ -255,14 +268,8 @@ void Switchboard::answer(Listener listener) {
   room_->run_there([this, socket = std::move(listener.socket)]() mutable { room_->answer(std::move(socket)); });
 }
 
-void Switchboard::stop_answering() {
-  const auto done = std::make_shared<std::promise<void>>();
-  room_->run_there([this, done] {
-    room_->stop_answering();
-    done->set_value();
-  });
-  done->get_future().wait();
-}
+void Switchboard::stop_answering() { room_->run_and_wait(&Room::stop_answering); }
+void Switchboard::drop_strangers() { room_->run_and_wait(&Room::drop_strangers); }
 
 Switchboard::LineId Switchboard::attach(Descriptor socket, LineHandlers handlers) {
   const LineId id = room_->new_line_id();

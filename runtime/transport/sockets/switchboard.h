@@ -27,8 +27,9 @@ class Switchboard {
 
   void answer(Listener listener);
 
-  /// Not on the switchboard's own thread: it waits until the listeners are closed.
+  // These two wait for the switchboard's thread, so it must not call them.
   void stop_answering();
+  void drop_strangers();
 
   /// Reads messages from a connection until it closes, or its host is silent for the keep-alive time.
   LineId attach(Descriptor socket, LineHandlers handlers);

@@ -15,12 +15,12 @@ class Wire {
       : mesh_(mesh), pending_(static_cast<std::size_t>(most_pending)), collectives_(collectives) {}
 
   void send(const execute::ReadyMessage& message) {
-    mesh_.send(message.peer, prepare(blocking_send_, message, message.tag, blocking_));
+    start_send(message, message.tag);
     mesh_.complete(blocking_);
   }
 
   void receive(const execute::ReadyMessage& message) {
-    mesh_.receive(message.peer, prepare(blocking_receive_, message, message.tag, blocking_));
+    start_receive(message, message.tag);
     mesh_.complete(blocking_);
   }
 
@@ -55,13 +55,13 @@ class Wire {
 
   void collective(const execute::ReadyCollective& ready) { collectives_.perform(*this, ready); }
 
-  /// One step of a collective.
+  /// One step of a collective. Nothing is read before the task waits, so the receive may as well come second.
   void step(const execute::ReadyMessage* send, const execute::ReadyMessage* receive) {
-    if (receive != nullptr) {
-      mesh_.receive(receive->peer, prepare(blocking_receive_, *receive, kCollectiveTag, blocking_));
-    }
     if (send != nullptr) {
-      mesh_.send(send->peer, prepare(blocking_send_, *send, kCollectiveTag, blocking_));
+      start_send(*send, kCollectiveTag);
+    }
+    if (receive != nullptr) {
+      start_receive(*receive, kCollectiveTag);
     }
     mesh_.complete(blocking_);
   }
@@ -72,6 +72,18 @@ class Wire {
   }
 
  private:
+  void start_send(execute::ReadyMessage rest, std::int32_t tag) {
+    if (!mesh_.send_at_once(rest.peer, rest.data, rest.size)) {
+      mesh_.send(rest.peer, prepare(blocking_send_, rest, tag, blocking_));
+    }
+  }
+
+  void start_receive(execute::ReadyMessage rest, std::int32_t tag) {
+    if (!mesh_.receive_at_once(rest.peer, rest.data, rest.size)) {
+      mesh_.receive(rest.peer, prepare(blocking_receive_, rest, tag, blocking_));
+    }
+  }
+
   static Request& prepare(Request& request, const execute::ReadyMessage& message, std::int32_t tag, Int& unfinished) {
     request.data = message.data;
     request.size = message.size;

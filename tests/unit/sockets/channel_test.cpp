@@ -1,5 +1,3 @@
-#include "runtime/transport/sockets/channel.h"
-
 #include <gtest/gtest.h>
 #include <sys/socket.h>
 
@@ -8,6 +6,8 @@
 #include <map>
 #include <random>
 
+#include "runtime/transport/sockets/bare_channel.h"
+#include "runtime/transport/sockets/framed_channel.h"
 #include "runtime/values/error.h"
 
 namespace parlance::transport::sockets {
@@ -23,10 +23,10 @@ struct Letter {
   Request receive;
 };
 
-/// One direction's messages, whose receives are posted in another order than their sends.
+/// One direction's messages, whose receives may be posted in another order than their sends.
 class Direction {
  public:
-  Direction(std::mt19937& random, Int& unfinished) {
+  Direction(std::mt19937& random, Int& unfinished, bool shuffles) {
     constexpr std::array kSizeLimits{1U, 20U, 1100U, 5000U, 70'000U, 300'000U};
     std::map<std::int32_t, std::deque<Letter*>> by_tag;
     std::vector<std::int32_t> tags;
@@ -45,7 +45,7 @@ class Direction {
       by_tag[letter.tag].push_back(&letter);
       tags.push_back(letter.tag);
     }
-    std::ranges::shuffle(tags, random);
+    std::shuffle(tags.begin(), shuffles ? tags.end() : tags.begin(), random);
     for (const std::int32_t tag : tags) {
       receiving_order_.push_back(by_tag[tag].front());
       by_tag[tag].pop_front();
@@ -69,16 +69,17 @@ class Direction {
   std::size_t receives_ = 0;
 };
 
-TEST(Channel, DeliversWhateverTheOrderOfPostingReadingAndWriting) {
+template <typename Kind>
+void exchange_at_random(bool shuffles) {
   for (unsigned seed = 1; seed <= 150; ++seed) {
     std::mt19937 random(seed);
     auto [near, far] = socket_pair();
     const int buffer_bytes = 1 << (10 + random() % 9);
     ::setsockopt(near.get(), SOL_SOCKET, SO_SNDBUF, &buffer_bytes, sizeof(buffer_bytes));
     const Int credit = kFirstCredit << random() % 5;
-    std::array ends{Channel(std::move(near), 1, credit), Channel(std::move(far), 0, credit)};
+    std::array ends{Kind(std::move(near), 1, credit), Kind(std::move(far), 0, credit)};
     Int unfinished = 0;
-    std::array directions{Direction(random, unfinished), Direction(random, unfinished)};
+    std::array directions{Direction(random, unfinished, shuffles), Direction(random, unfinished, shuffles)};
     const auto laziness = 1 + random() % 20;
     for (int turn = 0; unfinished > 0; ++turn) {
       ASSERT_LT(turn, 1'000'000) << "stuck with seed " << seed;
@@ -95,15 +96,18 @@ TEST(Channel, DeliversWhateverTheOrderOfPostingReadingAndWriting) {
   }
 }
 
+TEST(FramedChannel, DeliversWhateverTheOrderOfPostingReadingAndWriting) { exchange_at_random<FramedChannel>(true); }
+TEST(BareChannel, DeliversWhateverTheOrderOfReadingAndWriting) { exchange_at_random<BareChannel>(false); }
+
 void feed(const std::vector<Header>& headers) {
   auto [near, far] = socket_pair();
-  Channel channel(std::move(near), 1, kFirstCredit);
+  FramedChannel channel(std::move(near), 1, kFirstCredit);
   ASSERT_GT(::send(far.get(), headers.data(), headers.size() * sizeof(Header), 0), 0);
   while (channel.read(Reading::kEverything)) {
   }
 }
 
-TEST(Channel, RefusesWhatNoHonestPeerSends) {
+TEST(FramedChannel, RefusesWhatNoHonestPeerSends) {
   const Header empty(FrameKind::kMessage, 0, 0, 0);
   const auto covered = static_cast<std::size_t>(kFirstCredit / credit_for(0));
   EXPECT_NO_THROW(feed(std::vector(covered, empty)));
