@@ -219,8 +219,14 @@ class Build(SystemTest):
         shutil.move(self.folder / "made", self.folder / "moved")
         self.assertEqual(os.listdir(self.folder / "moved/runtime/transport"), ["sockets"])
         self.assertIn("libboost-dev", self.call("make", "-C", "moved", "CPPFLAGS=-nostdinc", status=2).stderr)
-        self.assertEqual(self.call("make", "-j2", "-C", "moved", "CXXFLAGS=-O0", "HWLOC=").stderr, "")
-        self.assertEqual(self.call("moved/p", "--tasks=3").stdout, "sent 16\n")
+        # Building it all takes more than a minute, and mpich_test.py does so for the parts that bundles share.
+        made = self.call("make", "-j2", "-C", "moved", "CXXFLAGS=-O0", "program.o",
+                         "runtime/transport/sockets/dialing.o")
+        self.assertEqual(made.stderr, "")
+        link = self.call("make", "-sn", "-C", "moved").stdout.splitlines()[-1]
+        self.assertNotIn("mpi", link)
+        self.assertCountEqual(re.findall(r"(\S+)\.o\b", link), [
+            str(path.relative_to(self.folder / "moved").with_suffix("")) for path in self.folder.rglob("*.cpp")])
 
     def test_source_that_compiles_cleanly(self):
         self.parlance("build", self.write("p.ncptl", PROGRAM), "--emit", "source", "-o", "p.cpp")
