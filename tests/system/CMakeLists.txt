@@ -16,3 +16,7 @@ endforeach()
 
 # Each test in this file needs a lot of memory, and CTest must show when there was not enough.
 set_tests_properties(system_large_messages PROPERTIES SKIP_REGULAR_EXPRESSION "OK \\(skipped=")
+
+# These skip what needs the privilege to make namespaces, IPv6 or a second core.
+set_tests_properties(system_namespaces system_transport_contract system_sockets_launch PROPERTIES
+  SKIP_REGULAR_EXPRESSION "OK \\(skipped=")
