@@ -1,13 +1,15 @@
 add_executable(by_hand baselines/by_hand.cpp)
 target_link_libraries(by_hand PRIVATE MPI::MPI_CXX)
 
+add_executable(sockets_by_hand baselines/sockets_by_hand.cpp)
+
 add_library(silent_mpi MODULE baselines/silent_mpi.cpp)
 target_link_libraries(silent_mpi PRIVATE MPI::MPI_CXX)
 
 add_executable(payload_speed baselines/payload_speed.cpp)
 target_link_libraries(payload_speed PRIVATE parlance_execute)
 
-foreach(target by_hand silent_mpi payload_speed)
+foreach(target by_hand sockets_by_hand silent_mpi payload_speed)
   parlance_configure(${target})
   set_target_properties(${target} PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}
