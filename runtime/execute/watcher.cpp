@@ -18,8 +18,8 @@ namespace parlance::execute {
 namespace {
 
 struct Notice {
-  int signal = 0;  ///< 0 asks the thread to end
-  bool from_parent = false;
+  int signal = 0;            ///< 0 asks the thread to end
+  bool from_parent = false;  ///< or from the terminal, which is no failure of this task either
 };
 
 std::array<int, 2> notices{-1, -1};
@@ -35,7 +35,8 @@ void post(Notice notice) { [[maybe_unused]] const ssize_t written = ::write(noti
 
 void handle(int signal, siginfo_t* info, void* /*context*/) {
   const int saved_errno = errno;
-  post({signal, info->si_code == SI_USER && info->si_pid == ::getppid()});
+  const bool is_from_terminal = info->si_code == SI_KERNEL && is_among(signal, {SIGINT, SIGHUP, SIGQUIT});
+  post({signal, is_from_terminal || (info->si_code == SI_USER && info->si_pid == ::getppid())});
   if (is_among(signal, {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, SIGSYS})) {
     // This thread cannot go on. If it holds something that the watcher needs, the process must still end.
     ::sleep(5);

@@ -169,7 +169,7 @@ class FaultsOnMpi(Faults, OnMpi):
 
 
 class FaultsOnSockets(Faults, OnSockets):
-    report_of_kill = f"lost task 1 on {HOST}"
+    report_of_kill = f"(?s)lost task 1 on {HOST}.*task 1 on {HOST} was killed by signal 9"
 
 
 if __name__ == "__main__":

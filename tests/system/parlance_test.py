@@ -123,13 +123,19 @@ class Backends(SocketsTest):
                                  (backend, "c_mpi" if backend == "mpi" else "c_udgram"))
         self.assertIn("allocation", self.run_source(PROGRAM, "--transport=tcp", env=allocation, status=2).stderr)
 
+    def test_a_header_of_the_users_may_use_mpi(self):
+        self.write("own.h", "#define MEET() MPI_Barrier(MPI_COMM_WORLD)\n")
+        source = r'The backend declares "#include \"own.h\"". All tasks backend execute "MEET();".'
+        self.assertEqual(self.document(self.run_source(source, "--json"))["backend"], "mpi")
+
     def test_embedded_code_asks_for_mpi_only_if_it_uses_it(self):
         uses_mpi = 'Task 0 backend executes "MPI_Wtime();".'
         self.assertEqual(self.results("--collective=barrier=native", source=uses_mpi)["backend"], "mpi")
         self.assertEqual(self.results(source='The backend declares "int NO_MPI_HERE;".')["backend"], "sockets")
         self.assertIn("embedded code", self.run_source(uses_mpi, "--wait=sleep", status=2).stderr)
         self.write("mine.h", "int MPI_Finalized(int *);\nint ended(int *flag) { return MPI_Finalized(flag); }\n")
-        self.assertIn("--backend mpi", self.run_source(r'The backend declares "#include \"mine.h\"".', status=1).stderr)
+        includes = r'The backend declares "#include \"mine.h\"".'
+        self.assertIn("--backend mpi", self.run_source(includes, "--wait=sleep", status=1).stderr)
 
     def test_options_reach_a_program_that_has_taken_their_names(self):
         names = ("tasks", "transport", "wait", "collective")

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "backends/cpp/embedded_c.h"
 #include "runtime/collectives/algorithms.h"
 #include "tools/parlance/launcher.h"
@@ -26,6 +28,14 @@ const cpp::Target& sockets_unless_refused(const CompiledOptions& options) {
   return cpp::kSockets;
 }
 
+bool includes_own_header(const ir::Program& program) {
+  return std::ranges::any_of(program.declarations, [](const ir::Declaration& declaration) {
+    std::string code = declaration.text;
+    std::erase_if(code, [](char c) { return c == ' ' || c == '\t'; });
+    return code.find("#include\"") != std::string::npos;
+  });
+}
+
 /// What asks for MPI when `--backend` is not given, if anything does.
 std::optional<std::string> reason_for_mpi(const RunOptions& options, const ir::Program* program) {
   const bool has_socket_option = first_socket_option(options.sockets).has_value();
@@ -34,6 +44,9 @@ std::optional<std::string> reason_for_mpi(const RunOptions& options, const ir::P
   }
   if (program != nullptr && cpp::embeds_mpi(*program)) {
     return "the program's embedded code";
+  }
+  if (program != nullptr && !has_socket_option && includes_own_header(*program)) {
+    return "a header that may use MPI";
   }
   if (options.launcher) {
     return has_socket_option ? std::nullopt : std::optional<std::string>("--launcher");

@@ -95,7 +95,9 @@ void Children::reap() {
     *child = 0;
     --running_;
     highest_status_ = std::max(highest_status_, WIFEXITED(status) ? WEXITSTATUS(status) : 1);
-    if (status != 0 && !failure_ && !kill_at_ns_) {
+    // The others end because of one that was killed, but may be reaped before it.
+    const bool explains_more = !failure_ || (WIFSIGNALED(status) && WIFEXITED(failure_->wait_status));
+    if (status != 0 && explains_more && !kill_at_ns_) {
       failure_ = {static_cast<std::size_t>(child - ids_.begin()), status};
       // A remote shell hangs when its link is cut, which has taken the keep-alive time to notice already.
       stop_at_ns_ = log::now_nanoseconds() + (kind_ == Kind::kTasks ? kGraceNs : kGraceNs / 2);

@@ -81,7 +81,9 @@ std::variant<Inheritance, int> launch_here(Settings& settings, const std::option
   supervise(children, briefing.has_value());
 
   const auto& failure = children.failure();
-  if (failure && WIFSIGNALED(failure->wait_status) && !children.was_interrupted() && inheritance.claim_report()) {
+  // Only this process learns of a SIGKILL, which is often the kernel's answer to a lack of memory.
+  if (failure && WIFSIGNALED(failure->wait_status) && !children.was_interrupted() &&
+      (inheritance.claim_report() || WTERMSIG(failure->wait_status) == SIGKILL)) {
     values::write_whole(STDERR_FILENO, name + ": error: task " +
                                            std::to_string(first_rank + static_cast<Int>(failure->child)) + " on " +
                                            log::host_name() + " " + describe_ending(failure->wait_status) + "\n");

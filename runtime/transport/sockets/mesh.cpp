@@ -87,12 +87,17 @@ Mesh::Attention Mesh::begin_wait() {
   return wary_waits_ > 0 ? Attention::kEverything : Attention::kRequests;
 }
 
+// Wariness always lapses, so that one late peer does not change the rest of a measurement. If the stall then comes
+// straight back, it lasts twice as long.
 void Mesh::end_wait(bool has_lost_patience) {
-  if (has_taken_early_ && (has_lost_patience || wary_waits_ > 0)) [[unlikely]] {
-    stalls_ += wary_waits_ == 0 ? 1 : 0;
-    wary_waits_ = kWaryWaits;
-  } else if (wary_waits_ > 0) {
-    --wary_waits_;
+  if (wary_waits_ > 0) [[unlikely]] {
+    wary_until_ns_ = --wary_waits_ == 0 ? log::now_nanoseconds() : 0;
+  } else if (has_lost_patience && has_taken_early_) [[unlikely]] {
+    constexpr Int kLongestStallNs = Int{3'000'000} * Channel::kPatienceMs;
+    const Int now = log::now_nanoseconds();
+    const bool recurs = stalls_++ > 0 && now - wary_until_ns_ < kLongestStallNs + (wary_until_ns_ - wary_since_ns_) / 4;
+    wary_waits_ = wariness_ = recurs ? 2 * wariness_ : kWaryWaits;
+    wary_since_ns_ = now;
   }
 }
 

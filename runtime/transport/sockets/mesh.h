@@ -114,6 +114,9 @@ class Mesh {
   std::vector<Request> alignment_;
   bool has_taken_early_ = false;
   Int wary_waits_ = 0;
+  Int wariness_ = 0;  ///< what `wary_waits_` started from
+  Int wary_since_ns_ = 0;
+  Int wary_until_ns_ = 0;
   Int stalls_ = 0;
   OwnMail own_mail_;
 };

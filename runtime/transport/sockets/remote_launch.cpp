@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <climits>
 #include <cstring>
 #include <filesystem>
 
@@ -122,15 +123,17 @@ class RemoteLaunch {
 
     Pipe input;
     Pipe output;
+    Pipe failure;
     if (children_.fork()) {
       ::dup2(input.reading.get(), STDIN_FILENO);
       ::dup2(output.writing.get(), STDOUT_FILENO);
       ::execvp(arguments[0], arguments.data());
-      if (shells_.empty()) {
-        report("cannot run the remote shell " + words[0] + ": " + std::strerror(errno) +
-               "; name one with --remote-shell");
-      }
-      ::_exit(127);
+      values::write_whole(failure.writing.get(), std::strerror(errno));
+      ::_exit(1);
+    }
+    failure.writing.close();
+    if (const std::string why = values::read_descriptor(failure.reading.get(), "a pipe", PIPE_BUF); !why.empty()) {
+      throw Error("cannot run the remote shell " + words[0] + ": " + why + "; name one with --remote-shell");
     }
     shells_.push_back({std::move(input.writing), std::move(output.reading)});
   }

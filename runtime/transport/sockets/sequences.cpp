@@ -52,7 +52,6 @@ class Digest {
 };
 
 enum Mark : std::uint8_t { kMessage, kCollective, kTimedLoopEdge };
-enum Manner : std::uint8_t { kBlocking = 1, kAsynchronous = 2 };
 
 /// By peer: what is received, then what is sent.
 using Digests = std::unordered_map<std::int32_t, std::array<Digest, 2>>;
@@ -103,8 +102,37 @@ class Digester {
     return digests;
   }
 
-  /// A short blocking send must not wait behind a long asynchronous one whose receive is posted much later.
-  [[nodiscard]] bool mixes_sends_to(std::int32_t peer) { return manners_[peer] == (kBlocking | kAsynchronous); }
+  /// Those to which a blocking send or a collective may write while an asynchronous send is pending. A short message
+  /// must not wait behind a long one whose receive is posted much later.
+  [[nodiscard]] std::set<std::int32_t> overtaken_peers() const {
+    std::set<std::int32_t> overtaken;
+    std::set<std::int32_t> pending;
+    std::size_t after_await = 0;
+    std::size_t timed_loop_start = 0;
+    for (std::size_t at = 0; at < plan_.operations.size(); ++at) {
+      // What is pending at the end of such a loop is so at its start too.
+      const auto close_loop = [&](std::size_t start) {
+        overtaken.insert(after_await > start ? pending.begin() : pending.end(), pending.end());
+      };
+      std::visit(Overloaded{[&](const plan::Transfer& transfer) {
+                              if (transfer.sends && (transfer.asynchronous || pending.contains(transfer.peer))) {
+                                (transfer.asynchronous ? pending : overtaken).insert(transfer.peer);
+                              }
+                            },
+                            [&](const std::shared_ptr<const plan::Collective>&) {
+                              overtaken.insert(pending.begin(), pending.end());
+                            },
+                            [&](const plan::Await&) {
+                              pending.clear();
+                              after_await = at + 1;
+                            },
+                            [&](const plan::Repeat& loop) { close_loop(at - loop.length); },
+                            [&](const plan::BeginTimedLoop&) { timed_loop_start = at; },
+                            [&](const plan::EndTimedLoop&) { close_loop(timed_loop_start); }, [](const auto&) {}},
+                 plan_.operations[at].kind);
+    }
+    return overtaken;
+  }
 
  private:
   struct Group {
@@ -115,9 +143,6 @@ class Digester {
   void add(Digests& digests, const plan::Transfer& transfer) {
     const Int tag = transfer.tag >= 0 ? transfer.tag : tags_[static_cast<std::size_t>(-1 - transfer.tag)];
     digests[transfer.peer][transfer.sends ? 1 : 0].append({kMessage, tag, transfer.size});
-    if (transfer.sends) {
-      manners_[transfer.peer] |= transfer.asynchronous ? kAsynchronous : kBlocking;
-    }
   }
 
   void add(Digests& digests, const plan::Collective& collective) {
@@ -154,7 +179,6 @@ class Digester {
   const std::set<std::int32_t>& peers_;
   std::vector<Int> tags_;
   std::vector<Group> groups_;
-  std::unordered_map<std::int32_t, int> manners_;
 };
 
 }  // namespace
@@ -167,8 +191,9 @@ std::map<std::int32_t, Sequences> digest_sequences(const plan::Piece* plan, cons
   }
   Digester digester(*plan, needs, peers);
   Digests digests = digester.digest(0, plan->operations.size());
+  const std::set<std::int32_t> overtaken = digester.overtaken_peers();
   for (const std::int32_t peer : peers) {
-    if (!digester.mixes_sends_to(peer)) {
+    if (!overtaken.contains(peer)) {
       sequences[peer] = {.sent = digests[peer][1].value(), .received = digests[peer][0].value()};
     }
   }

@@ -64,9 +64,13 @@ TEST(Sequences, NoMessageMayCrossACollectiveOrATimedLoop) {
   EXPECT_FALSE(are_bare({begin, send(1), end}, {begin, end, receive(1)}));
 }
 
-TEST(Sequences, BlockingAndAsynchronousSendsDoNotMix) {
+TEST(Sequences, NothingThatBlocksMayFollowAPendingSend) {
   EXPECT_TRUE(are_bare({send(1, 0, true), send(1, 0, true)}, {receive(1), receive(1)}));
   EXPECT_FALSE(are_bare({send(1, 0, true), send(1)}, {receive(1), receive(1)}));
+  EXPECT_TRUE(are_bare({send(1, 0, true), plan::Await{}, send(1)}, {receive(1), receive(1)}));
+  EXPECT_FALSE(are_bare({send(1, 0, true), broadcast(8)}, {receive(1), broadcast(8)}));
+  EXPECT_FALSE(
+      are_bare({send(1), plan::Await{}, send(1, 0, true), plan::Repeat{3, 2}}, {receive(1), plan::Repeat{1, 4}}));
 }
 
 }  // namespace
