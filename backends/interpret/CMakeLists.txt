@@ -1,1 +1,1 @@
-parlance_library(parlance_interpret PUBLIC parlance_backend_api parlance_plan parlance_log)
+parlance_library(parlance_interpret PUBLIC parlance_backend_api parlance_collectives parlance_log)

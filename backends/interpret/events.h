@@ -76,4 +76,31 @@ class Listener {
   virtual void on_event(const Event& event) = 0;
 };
 
+/// A message on a modelled machine, those of collectives too.
+struct Passage {
+  Int sender = 0;
+  Int receiver = 0;
+  Int size = 0;
+  SiteId site = 0;
+  Time ready = 0;
+  Time end = 0;  ///< of the send
+  Time arrival = 0;
+};
+
+/// Hears of each message once its times are settled.
+class MessageListener {
+ public:
+  virtual ~MessageListener() = default;
+  virtual void on_message(const Passage& passage) = 0;
+};
+
+/// One statement's part in the chain of work and messages that ends with the last task.
+struct PathShare {
+  SiteId site = 0;
+  Time working = 0;     ///< computing, sleeping, touching and combining
+  Time overhead = 0;    ///< of sends and receives
+  Time travelling = 0;  ///< handshakes, and what its messages would take alone
+  Time queueing = 0;    ///< what they take beyond that, for ports and links
+};
+
 }  // namespace parlance::interpret

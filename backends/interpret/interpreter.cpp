@@ -6,7 +6,9 @@
 
 #include "backends/interpret/evaluate/evaluator.h"
 #include "backends/interpret/schedule/faults.h"
+#include "backends/interpret/schedule/tick_scheduler.h"
 #include "backends/interpret/schedule/wait_graph.h"
+#include "backends/interpret/timed/timed_scheduler.h"
 
 namespace parlance::interpret {
 namespace {
@@ -18,11 +20,13 @@ struct Standstill {};
 
 class Simulation {
  public:
-  Simulation(const ir::Compilation& compilation, const Setup& setup, TimingModel& model)
+  /// With a model or a network.
+  Simulation(const ir::Compilation& compilation, const Setup& setup, TimingModel* model, Network* network)
       : compilation_(compilation),
         program_(*compilation.program),
         setup_(setup),
         model_(model),
+        network_(network),
         budget_(setup.tasks),
         files_(values::DataFiles::Reading::kOnce, [this](const std::string& text) {
           if (setup_.scribe != nullptr) {
@@ -96,7 +100,8 @@ class Simulation {
   void plan_with(PlanWriter::Consumer consumer) {
     evaluator_.reset();
     writer_.emplace(setup_.tasks, budget_, std::move(consumer));
-    evaluator_.emplace(program_, setup_, files_, *writer_, [this](std::size_t work) { pulse(work); });
+    evaluator_.emplace(program_, setup_, network_ != nullptr ? std::optional(network_->costs()) : std::nullopt, files_,
+                       *writer_, [this](std::size_t work) { pulse(work); });
     evaluator_->plan();
   }
 
@@ -107,6 +112,7 @@ class Simulation {
     noun_ = evaluator_->reassigns() ? "processor" : "task";
     outcome_.selections = evaluator_->selections();
     const plan::TaskSet loggers = evaluator_->loggers();
+    foresight_ = evaluator_->take_foresight();
     evaluator_.reset();
     std::optional<Piece> whole = writer_->finish();
     if (setup_.scribe != nullptr) {
@@ -117,14 +123,20 @@ class Simulation {
 
   void run(std::optional<Piece> whole) {
     outcome_.progress.planning = false;
-    scheduler_.emplace(program_, setup_, model_, budget_, [this](std::size_t entries) {
+    const auto on_entries = [this](std::size_t entries) {
       outcome_.progress.fraction =
           std::min(1.0, outcome_.progress.fraction + static_cast<double>(entries) / total_work_);
       pulse(entries);
-    });
+    };
+    if (network_ != nullptr) {
+      scheduler_ = std::make_unique<TimedScheduler>(program_, setup_, *network_, *foresight_, budget_, on_entries);
+    } else {
+      scheduler_ = std::make_unique<TickScheduler>(program_, setup_, *model_, budget_, on_entries);
+    }
     try {
       if (!whole) {
         plan_with([this](Piece piece) {
+          piece.sentence = evaluator_->sentence();
           schedule(std::move(piece));
           stop_if_deadlocked();
         });
@@ -159,6 +171,7 @@ class Simulation {
     scheduler_->publish_unfinished();
     outcome_.messages = scheduler_->messages();
     outcome_.bytes = scheduler_->bytes();
+    outcome_.critical_path = scheduler_->critical_path();
     outcome_.finish_times.resize(scheduler_->tasks().size());
     std::ranges::transform(scheduler_->tasks(), outcome_.finish_times.begin(), &Task::done);
   }
@@ -166,12 +179,14 @@ class Simulation {
   const ir::Compilation& compilation_;
   const ir::Program& program_;
   const Setup& setup_;
-  TimingModel& model_;
+  TimingModel* model_;
+  Network* network_;
   Budget budget_;
   values::DataFiles files_;
   std::optional<PlanWriter> writer_;
   std::optional<Evaluator> evaluator_;
-  std::optional<Scheduler> scheduler_;
+  std::optional<Foresight> foresight_;
+  std::unique_ptr<Board> scheduler_;
   bool is_scheduling_ = false;
   std::string noun_;
   double total_work_ = 0;
@@ -195,7 +210,14 @@ void check_task_count(Int tasks) {
 
 Outcome interpret(const ir::Compilation& compilation, const Setup& setup, TimingModel& model) {
   check_task_count(setup.tasks);
-  return Simulation(compilation, setup, model).simulate();
+  return Simulation(compilation, setup, &model, nullptr).simulate();
+}
+
+Outcome interpret(const ir::Compilation& compilation, const Setup& setup, Network& network) {
+  check_task_count(setup.tasks);
+  Setup whole = setup;
+  whole.shorten_loops = false;
+  return Simulation(compilation, whole, nullptr, &network).simulate();
 }
 
 }  // namespace parlance::interpret

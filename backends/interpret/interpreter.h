@@ -5,6 +5,7 @@
 #include <functional>
 #include <vector>
 
+#include "backends/interpret/network.h"
 #include "backends/interpret/scribe.h"
 #include "backends/interpret/timing_model.h"
 #include "compiler/ir/compile.h"
@@ -42,6 +43,10 @@ struct Setup {
   Listener* listener = nullptr;
   Scribe* scribe = nullptr;  ///< without one, OUTPUTS and LOGS take their time but compute nothing
   std::function<void(const Progress&)> on_progress;  ///< called every few milliseconds
+
+  // Only on a modelled machine.
+  MessageListener* message_listener = nullptr;
+  bool finds_critical_path = false;
 };
 
 enum class Ending : std::uint8_t {
@@ -62,10 +67,11 @@ struct Outcome {
   std::vector<source::Diagnostic> faults;  ///< errors; at least one unless it finished or was interrupted
   int signal = 0;                          ///< that interrupted it
   Progress progress;                       ///< how far it got
-  Int messages = 0;                        ///< sent by SEND, in warm-ups too
+  Int messages = 0;                        ///< sent by SEND, in warm-ups too; on a machine, by collectives as well
   double bytes = 0;
-  std::vector<Time> finish_times;     ///< by processor: when its last event was done
-  std::vector<Selection> selections;  ///< by site
+  std::vector<Time> finish_times;        ///< by processor: when its last event was done
+  std::vector<Selection> selections;     ///< by site
+  std::vector<PathShare> critical_path;  ///< by ascending site; they add up to the last finishing time
 };
 
 /// Throws Error, saying what is possible, for a count that is below 1 or above the limit.
@@ -76,5 +82,8 @@ void check_task_count(Int tasks);
 
 /// Needs a compilation without errors. A fault of the program is an Outcome; other trouble throws Error.
 [[nodiscard]] Outcome interpret(const ir::Compilation& compilation, const Setup& setup, TimingModel& model);
+
+/// The same on a modelled machine, in picoseconds. `Setup::multicasts` and `shorten_loops` do not apply.
+[[nodiscard]] Outcome interpret(const ir::Compilation& compilation, const Setup& setup, Network& network);
 
 }  // namespace parlance::interpret

@@ -180,14 +180,14 @@ void Processor::mark(plan::Mark mark) {
 void Processor::begin_timed_loop(Instruction* begin) {
   const auto& loop = std::get<plan::BeginTimedLoop>(begin->operation->kind);
   mark(plan::Mark::kBeginWarmup);
-  timed_loop_ = {Calibration(loop.nanoseconds, loop.warmup_nanoseconds)};
+  timed_loop_ = {plan::Calibration(loop.nanoseconds, loop.warmup_nanoseconds)};
   begin[loop.length + 1].loop.remaining = timed_loop_->calibration.iterations();
   transport_.barrier();
   timed_loop_->batch_start = log::now_nanoseconds();
 }
 
 bool Processor::start_another_batch(Instruction* end) {
-  Calibration& calibration = timed_loop_->calibration;
+  plan::Calibration& calibration = timed_loop_->calibration;
   if (calibration.trials_are_over()) {
     return false;
   }

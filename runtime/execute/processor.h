@@ -7,9 +7,9 @@
 #include "runtime/execute/counters.h"
 #include "runtime/execute/ending.h"
 #include "runtime/execute/observer.h"
-#include "runtime/execute/timed_loop.h"
 #include "runtime/log/clock.h"
 #include "runtime/plan/builder.h"
+#include "runtime/plan/calibration.h"
 #include "runtime/values/data_files.h"
 
 namespace parlance::execute {
@@ -108,7 +108,7 @@ class Processor final : private plan::Moment {
 
  private:
   struct TimedLoop {
-    Calibration calibration;
+    plan::Calibration calibration;
     Int batch_start = 0;
   };
 

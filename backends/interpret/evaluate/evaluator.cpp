@@ -7,11 +7,11 @@
 namespace parlance::interpret {
 namespace {
 
-bool has_timed_loop(const ir::Program& program) {
+template <typename Node>
+bool has_statement(const ir::Program& program) {
   bool found = false;
-  ir::for_each_statement(program, [&](const ir::Statement& statement) {
-    found = found || std::holds_alternative<ir::TimedLoop>(statement.node);
-  });
+  ir::for_each_statement(
+      program, [&](const ir::Statement& statement) { found = found || std::holds_alternative<Node>(statement.node); });
   return found;
 }
 
@@ -36,15 +36,18 @@ bool operands_vary_by_task(const ir::Statement& statement) {
 
 }  // namespace
 
-Evaluator::Evaluator(const ir::Program& program, const Setup& setup, values::DataFiles& files, PlanWriter& writer,
-                     Selector::Pulse pulse)
+Evaluator::Evaluator(const ir::Program& program, const Setup& setup, std::optional<Costs> costs,
+                     values::DataFiles& files, PlanWriter& writer, Selector::Pulse pulse)
     : program_(program),
       setup_(setup),
+      costs_(costs),
       writer_(writer),
       pulse_(std::move(pulse)),
       scope_(program, setup.tasks, files),
       selector_(scope_, pulse_),
-      ledger_(setup.tasks, setup.shorten_loops || has_timed_loop(program)),
+      foresight_(costs ? setup.tasks : 0, touching_takes_time() && has_statement<ir::TouchBuffers>(program)),
+      ledger_(setup.tasks,
+              setup.shorten_loops || foresight_.follows_buffers() || has_statement<ir::TimedLoop>(program)),
       traits_(program.sites.size()),
       is_used_(program.variables.size()),
       selections_(program.sites.size()),
@@ -72,6 +75,7 @@ void Evaluator::plan() {
     plan(sentence.body);
     site_ = sentence.site;
     end_table();
+    ++sentence_;
   }
 }
 

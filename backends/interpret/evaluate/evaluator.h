@@ -5,6 +5,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "backends/interpret/evaluate/foresight.h"
 #include "backends/interpret/evaluate/ledger.h"
 #include "backends/interpret/evaluate/plan_writer.h"
 #include "backends/interpret/evaluate/selector.h"
@@ -17,13 +18,16 @@ namespace parlance::interpret {
 /// Makes every processor's plan, a statement at a time, once through the program.
 class Evaluator {
  public:
-  Evaluator(const ir::Program& program, const Setup& setup, values::DataFiles& files, PlanWriter& writer,
-            Selector::Pulse pulse);
+  /// `costs` are a modelled machine's, and absent in logical time.
+  Evaluator(const ir::Program& program, const Setup& setup, std::optional<Costs> costs, values::DataFiles& files,
+            PlanWriter& writer, Selector::Pulse pulse);
 
   /// Throws Error for a planning error, which belongs to `site()`.
   void plan();
 
   [[nodiscard]] SiteId site() const { return site_; }
+  [[nodiscard]] std::uint32_t sentence() const { return sentence_; }
+  [[nodiscard]] Foresight take_foresight() { return std::move(foresight_); }
   [[nodiscard]] bool reassigns() const { return reassigns_; }
   [[nodiscard]] const std::vector<Selection>& selections() const { return selections_; }
   [[nodiscard]] plan::TaskSet loggers() const;
@@ -51,6 +55,7 @@ class Evaluator {
     std::optional<Operation> shared;
     std::uint32_t operation = 0;
     Int count = 0;
+    plan::Message message;
   };
 
   struct Sides {
@@ -61,6 +66,12 @@ class Evaluator {
 
   /// A reduction's contributors and its receivers.
   using Roles = std::pair<plan::TaskSet, plan::TaskSet>;
+
+  /// Bytes that a member touches or verifies around a collective.
+  struct Handled {
+    Int before = 0;
+    Int after = 0;
+  };
 
   struct Posting {
     std::int32_t processor;
@@ -103,6 +114,7 @@ class Evaluator {
   void prepare(const ir::Transfer& transfer, Sides& sides, bool sends, bool receives);
   void post(const Posting& posting) {
     writer_.add(posting.processor, posting.entry.operation, posting.entry.peer);
+    foresight_.note_communication(posting.processor, sentence_);
     if (posting.count > 1) {
       writer_.repeat_last(posting.processor, posting.count);
     }
@@ -116,6 +128,20 @@ class Evaluator {
   void meet(EventKind event, Meeting meeting, Int size, Int count, const std::function<int(Int task)>& role_of,
             const Roles& roles = {});
   void synchronize(const plan::TaskSet& tasks);
+
+  // evaluator_machine.cpp
+  [[nodiscard]] bool touching_takes_time() const { return costs_ && costs_->touch_per_byte > 0; }
+  void expand(EventKind event, std::shared_ptr<Expansion> expansion, Int count,
+              const std::function<Handled(Int task)>& handled);
+  std::shared_ptr<Expansion> expansion_of(collectives::Kind kind, const plan::TaskSet& tasks, Int root,
+                                          Int bytes) const;
+  void expand_barrier(const plan::TaskSet& tasks);
+  void expand_broadcast(const plan::MulticastRound& round);
+  void expand_exchange(const plan::MulticastRound& round);
+  void expand_reduction(const plan::TaskSet& contributors, const plan::TaskSet& receivers,
+                        const plan::Reduction& reduction);
+  void plan_trials(const ir::Block& body, Int nanoseconds, Int warmup_nanoseconds);
+  void plan_buffer_touches(const ir::TouchBuffers& touch);
 
   // evaluator_local.cpp
   void plan(const ir::Output& output);
@@ -134,11 +160,14 @@ class Evaluator {
 
   const ir::Program& program_;
   const Setup& setup_;
+  std::optional<Costs> costs_;
   PlanWriter& writer_;
   Selector::Pulse pulse_;
   Scope scope_;
   Selector selector_;
+  Foresight foresight_;
   Ledger ledger_;
+  std::uint32_t sentence_ = 0;
   const ir::Statement* statement_ = nullptr;
   SiteId site_ = 0;
   std::vector<std::optional<Traits>> traits_;  ///< by site
@@ -149,6 +178,7 @@ class Evaluator {
   plan::TaskSet active_;
   int apart_ = 0;  ///< loops around this point that are planned separately for tasks that drew differently
   std::map<std::tuple<SiteId, Int, Int, plan::TaskSet, Roles>, std::shared_ptr<Meeting>> meetings_apart_;
+  std::map<SiteId, std::shared_ptr<Trials>> trials_apart_;
   bool in_timed_loop_ = false;
   bool reassigns_ = false;
   plan::Mapping recorded_mapping_;
@@ -158,6 +188,7 @@ class Evaluator {
   std::uint64_t private_draws_ = 0;  ///< statements that may have drawn
   std::unordered_map<std::string, std::int32_t> tag_codes_;
   std::vector<Posting> sends_;
+  std::vector<std::pair<std::int32_t, plan::Message>> placed_sends_;
   std::vector<bool> has_logged_;
   std::vector<bool> has_open_table_;
   std::vector<std::int32_t> open_tables_;

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include "backends/interpret/evaluate/evaluator.h"
 #include "runtime/plan/needs.h"
@@ -59,11 +60,15 @@ Int Evaluator::shortened(Int count) const {
 
 void Evaluator::prepare(Side& side, const plan::Message& message) {
   side.count = message.count;
+  if (foresight_.follows_buffers()) {
+    side.message = message;
+  }
   const std::int32_t tag = code_of(message.tag);
   if (message.count > 0 && (!side.shared || side.shared->amount != message.size || side.shared->tag != tag)) {
     side.shared = {.verb = side.sends ? Verb::kSend : Verb::kReceive,
                    .event = side.sends ? EventKind::kSend : EventKind::kReceive,
                    .asynchronous = message.asynchronous,
+                   .is_handled = message.handling != Handling::kPlain,
                    .site = site_,
                    .tag = tag,
                    .amount = message.size};
@@ -122,6 +127,10 @@ void Evaluator::plan(const ir::Transfer& transfer) {
       if (ledger_.active()) {
         enter_in_ledger(sides.send, sender, receiver, sides.are_paired);
         enter_in_ledger(sides.receive, sender, receiver, sides.are_paired);
+        if (foresight_.follows_buffers()) {
+          foresight_.place(receiver, sides.receive.message);
+          placed_sends_.emplace_back(sender, sides.send.message);
+        }
       }
     }
     writer_.expect(3 * static_cast<double>(sends_.size()));
@@ -141,6 +150,9 @@ void Evaluator::plan(const ir::Transfer& transfer) {
     post(posting);
   }
   sends_.clear();
+  for (const auto& [sender, message] : std::exchange(placed_sends_, {})) {
+    foresight_.place(sender, message);
+  }
   note_selection(has_pair);
 }
 
@@ -149,6 +161,9 @@ void Evaluator::plan(const ir::Await& await) {
   add_for(tasks, {.verb = Verb::kAwait, .event = EventKind::kAwait});
   for (const Int task : ledger_.active() ? tasks : plan::TaskSet()) {
     ledger_.await(processor_of(task));
+    if (foresight_.follows_buffers()) {
+      foresight_.buffers_of(processor_of(task)).release_pending();
+    }
   }
 }
 
@@ -177,6 +192,10 @@ void Evaluator::meet(EventKind event, Meeting meeting, Int size, Int count, cons
 }
 
 void Evaluator::synchronize(const plan::TaskSet& tasks) {
+  if (costs_) {
+    expand_barrier(tasks);
+    return;
+  }
   meet(EventKind::kSynchronize, {.members = tasks}, 0, 1, [](Int) { return kContributes | kReceives; });
 }
 
@@ -232,12 +251,18 @@ void Evaluator::plan(const ir::Multicast& multicast) {
     if (!receivers->empty()) {
       const plan::Message& message =
           senders.emplace_back(plan::MulticastSender{task, *receivers, message_of(multicast.message)}).message;
-      const bool pairs_are_planned = message.count > 0 && setup_.multicasts != Multicasts::kAsOneCall;
+      const bool pairs_are_planned = message.count > 0 && !costs_ && setup_.multicasts != Multicasts::kAsOneCall;
       pairs += static_cast<double>(pairs_are_planned ? receivers->size() : std::ssize(receivers->intervals()));
       writer_.expect(pairs);
     }
   }
   note_selection(!senders.empty());
+  if (costs_) {
+    for (const plan::MulticastRound& round : plan::rounds_of(senders)) {
+      round.shape == plan::MulticastRound::kOneToMany ? expand_broadcast(round) : expand_exchange(round);
+    }
+    return;
+  }
   if (setup_.multicasts == Multicasts::kAsOneCall) {
     for (const plan::MulticastRound& round : plan::rounds_of(senders)) {
       meet(EventKind::kMulticast, {.members = round.members, .root = round.senders[0]->task},
@@ -273,8 +298,13 @@ void Evaluator::plan(const ir::Reduce& reduce) {
   const auto operand_of = [&](const ir::Operand& operand) {
     return plan::Operand{scope_.integer(operand.count), operand.handling, place_of(operand.place)};
   };
-  const plan::Reduction reduction{reduce.element, operand_of(reduce.input), operand_of(reduce.result)};
+  const plan::Reduction reduction{reduce.element, operand_of(reduce.input), operand_of(reduce.result),
+                                  reduce.result_has_own_place};
   plan::check(reduction);
+  if (costs_) {
+    expand_reduction(contributors, receivers, reduction);
+    return;
+  }
   Meeting meeting{.members = contributors};
   meeting.members.unite(receivers);
   const auto role_of = [&](Int task) {

@@ -8,7 +8,7 @@
 namespace parlance::interpret {
 namespace {
 
-/// Simulated time says nothing of how many iterations would fit.
+/// Logical time says nothing of how many iterations would fit.
 constexpr Int kTimedIterations = 3;
 
 plan::TaskSet all_except(const plan::TaskSet& tasks, Int num_tasks) {
@@ -37,6 +37,7 @@ void Evaluator::plan_apart(const std::function<void()>& planning) {
   planning();
   if (--apart_ == 0) {
     meetings_apart_.clear();
+    trials_apart_.clear();
   }
 }
 
@@ -181,22 +182,31 @@ void Evaluator::plan(const ir::TimedLoop& loop) {
     plan::refuse_nested_timed_loop();
   }
   // As on a real machine, the longest warm-up that any task asks for holds for all.
-  bool warms_up = false;
+  Int longest = 0;
+  Int longest_warmup = 0;
+  const auto nanoseconds = [&](const ir::Duration& duration) {
+    return plan::nanoseconds({scope_.integer(duration.amount), duration.unit_nanoseconds});
+  };
   const bool draws = traits().uses.draws;
   for (const Int task : setup_.kill_repetitions ? plan::TaskSet() : active_) {
     if (draws) {
       draw_as(task);
     }
-    scope_.integer(loop.duration.amount);
-    warms_up = (loop.warmup && scope_.integer(loop.warmup->amount) > 0) || warms_up;
+    longest = std::max(longest, nanoseconds(loop.duration));
+    longest_warmup = std::max(longest_warmup, loop.warmup ? nanoseconds(*loop.warmup) : 0);
     if (!draws) {
       break;
     }
   }
   const Ledger::Pending before = ledger_.pending_by_processor();
   in_timed_loop_ = true;
-  repeat(loop.body, setup_.kill_repetitions ? plan::Repetitions{.count = 1}
-                                            : plan::Repetitions{kTimedIterations, warms_up ? 1 : 0, loop.synchronize});
+  if (setup_.kill_repetitions) {
+    repeat(loop.body, plan::Repetitions{.count = 1});
+  } else if (costs_) {
+    plan_trials(loop.body, longest, longest_warmup);
+  } else {
+    repeat(loop.body, {kTimedIterations, longest_warmup > 0 ? 1 : 0, loop.synchronize});
+  }
   in_timed_loop_ = false;
   if (const auto differs = std::ranges::mismatch(before, ledger_.pending_by_processor()).in1; differs != before.end()) {
     plan::refuse_unbalanced_timed_loop(scope_.mapping.task_of(differs - before.begin()));

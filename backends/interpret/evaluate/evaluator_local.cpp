@@ -142,6 +142,10 @@ void Evaluator::plan(const ir::TouchRegion& touch) {
 
 // It is no event, but its number may fail or draw.
 void Evaluator::plan(const ir::TouchBuffers& touch) {
+  if (foresight_.follows_buffers()) {
+    plan_buffer_touches(touch);
+    return;
+  }
   plan_local(touch.tasks, std::nullopt, [&] { return scope_.integer(touch.number, 0); });
 }
 

@@ -10,7 +10,8 @@
 namespace parlance::interpret {
 
 /// Follows, while planning, what statements leave behind them: operations pending, messages unmatched, counters stored.
-/// Only timed loops and the shortening of loops need to know, so it does nothing unless it is active.
+/// Only timed loops, touches of buffers and the shortening of loops need to know, so it does nothing unless it is
+/// active.
 class Ledger {
  public:
   Ledger(Int num_tasks, bool active);

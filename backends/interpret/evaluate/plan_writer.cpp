@@ -44,6 +44,13 @@ void PlanWriter::repeat_last(Int processor, Int count) {
   }
 }
 
+void PlanWriter::measure_since(std::size_t start) {
+  lengths_.resize(num_tasks_);
+  for (std::size_t i = start; i < unsorted_.size(); ++i) {
+    ++lengths_[static_cast<std::size_t>(unsorted_[i].processor)];
+  }
+}
+
 void PlanWriter::repeat_since(const Position& start, Int count) {
   if (count <= 1) {
     return;
@@ -52,11 +59,8 @@ void PlanWriter::repeat_since(const Position& start, Int count) {
   if (!keeps_) {
     return;
   }
-  lengths_.resize(num_tasks_);
+  measure_since(start.entries);
   const std::size_t end = unsorted_.size();
-  for (std::size_t i = start.entries; i < end; ++i) {
-    ++lengths_[static_cast<std::size_t>(unsorted_[i].processor)];
-  }
   for (std::size_t i = start.entries; keeps_ && i < end; ++i) {
     const std::int32_t processor = unsorted_[i].processor;
     if (const std::uint32_t length = std::exchange(lengths_[static_cast<std::size_t>(processor)], 0)) {
@@ -64,6 +68,33 @@ void PlanWriter::repeat_since(const Position& start, Int count) {
       push(processor, counter_of(count));
       earlier_work_ += static_cast<double>(count) - 2;
     }
+  }
+}
+
+void PlanWriter::begin_timed_loop(const plan::TaskSet& processors, SiteId site, Operation meeting) {
+  const std::uint32_t begin = share({.verb = Verb::kBeginTrials, .site = site});
+  const std::uint32_t meet = share(std::move(meeting), sizeof(Meeting) + sizeof(Trials));
+  for (const std::uint32_t operation : {begin, meet}) {
+    for (const Int processor : processors) {
+      add(processor, operation);
+    }
+  }
+  timed_loop_start_ = added_;
+}
+
+// Both ends of the loop learn the length of its body.
+void PlanWriter::end_timed_loop(const plan::TaskSet& processors) {
+  const std::size_t start = *std::exchange(timed_loop_start_, std::nullopt);
+  const std::uint32_t end = share({.verb = Verb::kEndBatch});
+  measure_since(start);
+  std::size_t meeting = start - static_cast<std::size_t>(processors.size());
+  for (const Int processor : processors) {
+    const auto length = static_cast<std::int32_t>(std::exchange(lengths_[static_cast<std::size_t>(processor)], 0));
+    if (keeps_) {
+      unsorted_[meeting++].entry.peer = length;
+    }
+    push(processor, {end, length});
+    push(processor, counter_of(0));
   }
 }
 

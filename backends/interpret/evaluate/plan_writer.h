@@ -41,6 +41,10 @@ class PlanWriter {
   /// Each processor does its entries since `start` `count` times in all.
   void repeat_since(const Position& start, Int count);
 
+  /// Until `end_timed_loop`, no piece ends.
+  void begin_timed_loop(const plan::TaskSet& processors, SiteId site, Operation meeting);
+  void end_timed_loop(const plan::TaskSet& processors);
+
   /// Only the processors that do something in a warm-up enter and leave it.
   void begin_warmup() { warmups_.emplace_back(); }
   void end_warmup();
@@ -52,7 +56,7 @@ class PlanWriter {
   /// Between statements; the only time at which a piece can end.
   void step() {
     stretch_start_ = added_;
-    if (weight_ + added_ > capacity_) [[unlikely]] {
+    if (weight_ + added_ > capacity_ && !timed_loop_start_) [[unlikely]] {
       overflow();
     }
   }
@@ -83,6 +87,7 @@ class PlanWriter {
 
   static constexpr std::size_t kCheckInterval = 1 << 16;
 
+  void measure_since(std::size_t start);
   void check_stretch();
   void overflow();
   void drop();
@@ -107,6 +112,7 @@ class PlanWriter {
   std::vector<std::vector<std::int32_t>> warmups_;  ///< who has entered each
   std::vector<std::uint16_t> warmup_depths_;
   std::optional<std::uint32_t> last_entrance_;
+  std::optional<std::size_t> timed_loop_start_;  ///< the entry after its meetings
 };
 
 }  // namespace parlance::interpret

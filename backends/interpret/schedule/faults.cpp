@@ -53,12 +53,12 @@ const char* cure_for(std::span<const Wait> cycle) {
 
 class Finder {
  public:
-  Finder(const Scheduler& scheduler, const ir::Compilation& compilation, const std::string& noun)
-      : scheduler_(scheduler), compilation_(compilation), noun_(noun) {}
+  Finder(const Board& board, const ir::Compilation& compilation, const std::string& noun)
+      : board_(board), compilation_(compilation), noun_(noun) {}
 
   std::vector<Diagnostic> find(bool plan_is_whole) {
-    const WaitGraph graph(scheduler_);
-    std::vector<bool> is_explained(scheduler_.tasks().size());
+    const WaitGraph graph(board_);
+    std::vector<bool> is_explained(board_.tasks().size());
     const auto explain = [&](std::span<const Wait> waits) {
       for (const Wait& wait : waits) {
         is_explained[static_cast<std::size_t>(wait.processor)] = true;
@@ -201,7 +201,7 @@ class Finder {
   }
 
   void add_mismatches() {
-    for (const auto& [sites, mismatch] : scheduler_.mismatches()) {
+    for (const auto& [sites, mismatch] : board_.mismatches()) {
       const std::string more = mismatch.count > 1 ? fmt::format(" ({} such messages)", mismatch.count) : "";
       add_folded(sites.second, "size-mismatch", "message sizes differ",
                  {note_at(sites.second, fmt::format("{0} {1} sends {2}, but {0} {3} receives {4}{5}", noun_,
@@ -232,8 +232,8 @@ class Finder {
 
   void add_never_awaited() {
     Situations situations;
-    for (std::size_t processor = 0; processor < scheduler_.tasks().size(); ++processor) {
-      const Task& task = scheduler_.tasks()[processor];
+    for (std::size_t processor = 0; processor < board_.tasks().size(); ++processor) {
+      const Task& task = board_.tasks()[processor];
       if (task.pending_sends + task.pending_receives > 0) {
         situations[{task.first_pending,
                     fmt::format("{{0}} {} with {} and {} pending", task.state == Task::kIdle ? "ends" : "is stuck",
@@ -252,7 +252,7 @@ class Finder {
       situations[{site, fmt::format("{{0}} sent {} that {{1}} never received", count_of(count, what))}].push_back(
           {sender, receiver});
     };
-    std::vector<Int> unmatched_receives(scheduler_.tasks().size());
+    std::vector<Int> unmatched_receives(board_.tasks().size());
     std::map<std::tuple<SiteId, std::int32_t, bool>, Int> to_this_receiver;
     std::int32_t current = 0;
     const auto settle = [&] {
@@ -261,7 +261,7 @@ class Finder {
       }
       to_this_receiver.clear();
     };
-    scheduler_.mailboxes().for_each([&](std::int32_t receiver, const Posting& posting) {
+    board_.mailboxes().for_each([&](std::int32_t receiver, const Posting& posting) {
       if (receiver != current) {
         settle();
         current = receiver;
@@ -274,8 +274,8 @@ class Finder {
     });
     settle();
     // These have met an asynchronous receive, but no AWAIT has taken them.
-    for (std::size_t receiver = 0; receiver < scheduler_.tasks().size(); ++receiver) {
-      const Task& task = scheduler_.tasks()[receiver];
+    for (std::size_t receiver = 0; receiver < board_.tasks().size(); ++receiver) {
+      const Task& task = board_.tasks()[receiver];
       const Int count = task.pending_receives - unmatched_receives[receiver];
       if (task.matched_sender >= 0) {
         add(task.first_pending, count, "message", task.matched_sender, static_cast<Int>(receiver));
@@ -289,7 +289,7 @@ class Finder {
                    "give each message a receive with the same tag, and await the asynchronous ones");
   }
 
-  const Scheduler& scheduler_;
+  const Board& board_;
   const ir::Compilation& compilation_;
   const std::string& noun_;
   std::vector<Diagnostic> faults_;
@@ -298,15 +298,15 @@ class Finder {
 
 }  // namespace
 
-std::vector<Diagnostic> find_faults(const Scheduler& scheduler, const ir::Compilation& compilation,
-                                    const std::string& noun, bool plan_is_whole) {
-  const bool all_is_settled = std::ranges::all_of(scheduler.tasks(), [](const Task& task) {
+std::vector<Diagnostic> find_faults(const Board& board, const ir::Compilation& compilation, const std::string& noun,
+                                    bool plan_is_whole) {
+  const bool all_is_settled = std::ranges::all_of(board.tasks(), [](const Task& task) {
     return task.state == Task::kIdle && task.pending_sends + task.pending_receives == 0;
   });
-  if (all_is_settled && scheduler.mailboxes().empty() && scheduler.mismatches().empty()) {
+  if (all_is_settled && board.mailboxes().empty() && board.mismatches().empty()) {
     return {};
   }
-  return Finder(scheduler, compilation, noun).find(plan_is_whole);
+  return Finder(board, compilation, noun).find(plan_is_whole);
 }
 
 }  // namespace parlance::interpret

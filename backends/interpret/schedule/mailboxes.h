@@ -23,7 +23,7 @@ struct Posting {
   SiteId site = 0;
   std::uint8_t flags = 0;
   Int size = 0;
-  Time arrival = 0;  ///< of a send
+  Time arrival = 0;  ///< of a send in ticks; on a machine, a send's flight, and when a receive was posted
 };
 
 /// Matches sends with receives by (sender, receiver, tag), in posting order. Only what is unmatched takes memory.

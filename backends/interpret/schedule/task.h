@@ -30,8 +30,8 @@ struct Task {
 
   Entry* at = nullptr;
   Entry* end = nullptr;
-  Time done = 0;  ///< its last event
-  Time released = 0;
+  Time done = 0;            ///< its last event
+  Time released = 0;        ///< on a machine: the end of its blocking send
   std::uint32_t piece = 0;  ///< the next that it has not begun
   std::int32_t gap = 0;
   State state = kIdle;
@@ -39,7 +39,7 @@ struct Task {
 
   // Asynchronous operations since the last AWAIT.
   std::uint32_t unmatched = 0;  ///< those that it will have to wait for
-  Time last_arrival = 0;
+  Time last_arrival = 0;        ///< on a machine: the last end of a send
   Int pending_sends = 0;
   Int pending_receives = 0;
   Int pending_bytes = 0;
@@ -48,7 +48,7 @@ struct Task {
 
   Counts counts;
 
-  // The tops of two stacks in Scheduler::saved_; 0 if empty.
+  // The tops of two stacks in Board::saved_; 0 if empty.
   std::uint32_t stored = 0;
   std::uint32_t before_warmup = 0;
 };

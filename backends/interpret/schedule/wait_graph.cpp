@@ -6,26 +6,21 @@
 
 namespace parlance::interpret {
 
-WaitGraph::WaitGraph(const Scheduler& scheduler)
-    : scheduler_(scheduler), nodes_(static_cast<std::uint32_t>(scheduler.tasks().size())) {
-  const std::vector<Task>& tasks = scheduler.tasks();
+WaitGraph::WaitGraph(const Board& board) : board_(board), nodes_(static_cast<std::uint32_t>(board.tasks().size())) {
+  const std::vector<Task>& tasks = board.tasks();
   const auto is_in = [&](Int processor, const Meeting* meeting) {
     const Task& task = tasks[static_cast<std::size_t>(processor)];
-    return task.state == Task::kBlocked && scheduler.operation_of(task).meeting.get() == meeting;
+    return task.state == Task::kBlocked && board.operation_of(task).meeting.get() == meeting;
   };
   std::unordered_map<const Meeting*, std::uint32_t> meetings;
   for (std::uint32_t processor = 0; processor < tasks.size(); ++processor) {
     const Task& task = tasks[processor];
-    if (task.state != Task::kBlocked || scheduler.operation_of(task).verb == Verb::kAwait) {
+    if (task.state != Task::kBlocked || board.operation_of(task).verb != Verb::kMeet) {
       continue;
     }
-    const Operation& operation = scheduler.operation_of(task);
+    const Operation& operation = board.operation_of(task);
     const Wait wait{
         static_cast<std::int32_t>(processor), task.at->peer, operation.site, operation.event, false, operation.amount};
-    if (operation.verb != Verb::kMeet) {
-      edges_.push_back({processor, static_cast<std::uint32_t>(wait.peer), wait});
-      continue;
-    }
     const auto [entry, is_new] = meetings.try_emplace(operation.meeting.get(), nodes_);
     edges_.push_back({processor, entry->second, wait});
     for (const Int member : is_new ? operation.meeting->members : plan::TaskSet()) {
@@ -35,23 +30,25 @@ WaitGraph::WaitGraph(const Scheduler& scheduler)
     }
     nodes_ += is_new ? 1 : 0;
   }
-  add_waits_in_awaits();
+  add_waits_for_messages();
   std::ranges::stable_sort(edges_, {}, [](const Edge& edge) { return std::pair(edge.from, edge.to); });
 }
 
-void WaitGraph::add_waits_in_awaits() {
-  scheduler_.mailboxes().for_each([&](std::int32_t receiver, const Posting& posting) {
+void WaitGraph::add_waits_for_messages() {
+  board_.mailboxes().for_each([&](std::int32_t receiver, const Posting& posting) {
     const bool sends = (posting.flags & Posting::kIsSend) != 0;
-    const Wait wait{sends ? posting.sender : receiver,
-                    sends ? receiver : posting.sender,
-                    posting.site,
-                    sends ? EventKind::kSend : EventKind::kReceive,
-                    true,
-                    posting.size};
+    const std::int32_t waiter = sends ? posting.sender : receiver;
+    const Task& task = board_.tasks()[static_cast<std::size_t>(waiter)];
+    if (task.state != Task::kBlocked || (posting.flags & (Posting::kAwaited | Posting::kBlocks)) == 0) {
+      return;
+    }
+    const Operation& operation = board_.operation_of(task);
+    const bool in_await = (posting.flags & Posting::kAwaited) != 0;
+    const Wait wait{waiter,       sends ? receiver : posting.sender,
+                    posting.site, !in_await ? operation.event : sends ? EventKind::kSend : EventKind::kReceive,
+                    in_await,     posting.size};
     const Edge edge{static_cast<std::uint32_t>(wait.processor), static_cast<std::uint32_t>(wait.peer), wait};
-    const Task& task = scheduler_.tasks()[edge.from];
-    if ((posting.flags & Posting::kAwaited) != 0 && task.state == Task::kBlocked &&
-        scheduler_.operation_of(task).verb == Verb::kAwait &&
+    if ((!in_await || operation.verb == Verb::kAwait) &&
         (edges_.empty() || edges_.back().from != edge.from || edges_.back().to != edge.to)) {
       edges_.push_back(edge);
     }
@@ -63,7 +60,7 @@ std::span<const WaitGraph::Edge> WaitGraph::edges_from(std::uint32_t node) const
 }
 
 bool WaitGraph::has_finished(std::uint32_t node) const {
-  return is_processor(node) && scheduler_.tasks()[node].state == Task::kIdle;
+  return is_processor(node) && board_.tasks()[node].state == Task::kIdle;
 }
 
 std::vector<Wait> WaitGraph::waits_along(std::span<const Edge* const> cycle) const {

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "backends/interpret/schedule/scheduler.h"
+#include "backends/interpret/schedule/board.h"
 
 namespace parlance::interpret {
 
@@ -20,7 +20,7 @@ struct Wait {
 /// Who waits for whom, among the processors that are blocked now.
 class WaitGraph {
  public:
-  explicit WaitGraph(const Scheduler& scheduler);
+  explicit WaitGraph(const Board& board);
 
   /// Each wait of a cycle is for the processor of the next. No two cycles involve just the same statements.
   [[nodiscard]] std::vector<std::vector<Wait>> cycles(std::size_t most) const;
@@ -39,13 +39,13 @@ class WaitGraph {
     Wait wait;
   };
 
-  void add_waits_in_awaits();
+  void add_waits_for_messages();
   [[nodiscard]] std::span<const Edge> edges_from(std::uint32_t node) const;
-  [[nodiscard]] bool is_processor(std::uint32_t node) const { return node < scheduler_.tasks().size(); }
+  [[nodiscard]] bool is_processor(std::uint32_t node) const { return node < board_.tasks().size(); }
   [[nodiscard]] bool has_finished(std::uint32_t node) const;
   [[nodiscard]] std::vector<Wait> waits_along(std::span<const Edge* const> cycle) const;
 
-  const Scheduler& scheduler_;
+  const Board& board_;
   std::vector<Edge> edges_;  ///< by `from`, then `to`
   std::uint32_t nodes_;
 };

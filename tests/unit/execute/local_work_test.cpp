@@ -6,7 +6,7 @@
 #include <random>
 
 #include "runtime/execute/negotiation.h"
-#include "runtime/execute/timed_loop.h"
+#include "runtime/plan/calibration.h"
 #include "runtime/plan/touch_walk.h"
 #include "runtime/values/error.h"
 
@@ -65,7 +65,7 @@ TEST(TouchWalk, TheShortCutAgreesWithWalking) {
 }
 
 /// Returns the time spent in trials.
-Int calibrate(Calibration& calibration, Int iteration_ns) {
+Int calibrate(plan::Calibration& calibration, Int iteration_ns) {
   Int spent = 0;
   while (!calibration.trials_are_over()) {
     const Int batch = calibration.iterations() * iteration_ns;
@@ -78,14 +78,14 @@ Int calibrate(Calibration& calibration, Int iteration_ns) {
 TEST(Calibration, FillsTheDurationAfterShortTrials) {
   constexpr Int kSecond = 1'000'000'000;
   for (const Int iteration_ns : {1, 90, 1000, 123456}) {
-    Calibration calibration(kSecond, 0);
+    plan::Calibration calibration(kSecond, 0);
     EXPECT_LT(calibrate(calibration, iteration_ns), kSecond / 3);
     EXPECT_EQ(calibration.iterations(), kSecond / iteration_ns);
   }
 }
 
 TEST(Calibration, WarmsUpForAsLongAsAskedAndRunsAtLeastOnce) {
-  Calibration calibration(0, 5'000'000);
+  plan::Calibration calibration(0, 5'000'000);
   EXPECT_THAT(calibrate(calibration, 1000), testing::AllOf(testing::Ge(5'000'000), testing::Le(5'100'000)));
   EXPECT_EQ(calibration.iterations(), 1);
 }

@@ -1,11 +1,11 @@
 #include <utility>
 
-#include "backends/interpret/schedule/scheduler.h"
+#include "backends/interpret/schedule/board.h"
 
 namespace parlance::interpret {
 
-void Scheduler::publish(std::int32_t processor, Entry entry, const Operation& operation, Time posted,
-                        std::optional<Time> done) const {
+void Board::publish(std::int32_t processor, Entry entry, const Operation& operation, Time posted,
+                    std::optional<Time> done) const {
   Event event{.kind = operation.event,
               .asynchronous = operation.asynchronous,
               .completed = done.has_value(),
@@ -18,6 +18,9 @@ void Scheduler::publish(std::int32_t processor, Entry entry, const Operation& op
     event.peer = entry.peer;
     event.evicted_task = std::exchange(event.amount, 0);
     event.evicted_to = operation.tag;
+  } else if (const Expansion* expansion = operation.expansion.get()) {
+    event.members = &expansion->members;
+    event.peer = expansion->root;
   } else if (operation.event == EventKind::kMulticast) {
     event.peer = operation.meeting ? operation.meeting->root : entry.peer;
     event.members = event.peer == processor ? &operation.meeting->targets : nullptr;
@@ -32,7 +35,7 @@ void Scheduler::publish(std::int32_t processor, Entry entry, const Operation& op
   setup_.listener->on_event(event);
 }
 
-void Scheduler::publish_unfinished() const {
+void Board::publish_unfinished() const {
   for (std::size_t processor = 0; setup_.listener != nullptr && processor < tasks_.size(); ++processor) {
     if (const Task& task = tasks_[processor]; task.state == Task::kBlocked) {
       publish(static_cast<std::int32_t>(processor), *task.at, operation_of(task), task.next_post(), std::nullopt);

@@ -1,53 +1,31 @@
-#include "backends/interpret/schedule/scheduler.h"
+#include "backends/interpret/schedule/tick_scheduler.h"
 
 #include <algorithm>
 #include <bit>
 #include <utility>
 
-#include "runtime/plan/touch_walk.h"
-#include "runtime/values/error.h"
-
 namespace parlance::interpret {
 namespace {
-
-constexpr std::size_t kEntriesBetweenPulses = 1 << 15;
 
 /// Up to here the lowest processor runs, then the one that it waits for, as in coNCePTuaL, whose order of output people
 /// know. Beyond, processors take turns in ascending order: none gets far ahead, and memory is walked in sequence.
 constexpr std::size_t kMostTasksInFamiliarOrder = 256;
 
-void count_bytes(Int& counter, Int bytes) {
-  if (__builtin_add_overflow(counter, bytes, &counter)) [[unlikely]] {
-    throw Error("integer overflow: a task's count of bytes does not fit in 64 bits");
-  }
-}
-
-void note_pending(Task& task, Int& count, SiteId site) {
-  task.first_pending = task.pending_sends + task.pending_receives == 0 ? site : task.first_pending;
-  ++count;
-}
-
 }  // namespace
 
-Scheduler::Scheduler(const ir::Program& program, const Setup& setup, TimingModel& model, const Budget& budget,
-                     std::function<void(std::size_t)> pulse)
-    : setup_(setup),
+TickScheduler::TickScheduler(const ir::Program& program, const Setup& setup, TimingModel& model, const Budget& budget,
+                             Pulse pulse)
+    : Board(program, setup, budget, std::move(pulse)),
       model_(model),
-      budget_(budget),
-      pulse_(std::move(pulse)),
-      tasks_(static_cast<std::size_t>(setup.tasks)),
-      mailboxes_(setup.tasks, budget),
       ready_(tasks_.size()),
       is_listed_as_throttled_(tasks_.size()),
-      furthest_ahead_(std::bit_floor(static_cast<std::uint32_t>(std::clamp<Int>((1 << 16) / setup.tasks, 2, 256)))),
-      performer_(program, setup),
-      until_pulse_(kEntriesBetweenPulses) {}
+      furthest_ahead_(std::bit_floor(static_cast<std::uint32_t>(std::clamp<Int>((1 << 16) / setup.tasks, 2, 256)))) {}
 
-void Scheduler::run(Piece piece) {
+void TickScheduler::run(Piece piece) {
   for (Operation& operation : piece.operations) {
     operation.pace = model_.pace_of(operation.event, operation.asynchronous, operation.amount);
   }
-  pieces_.push_back(std::move(piece));
+  add_piece(std::move(piece));
   for (std::size_t processor = 0; processor < tasks_.size(); ++processor) {
     Task& task = tasks_[processor];
     if (task.state == Task::kIdle && begin_next_piece(static_cast<std::int32_t>(processor), task)) {
@@ -61,7 +39,7 @@ void Scheduler::run(Piece piece) {
   drop_finished_pieces();
 }
 
-void Scheduler::drain() {
+void TickScheduler::drain() {
   std::size_t next = 0;
   while (!ready_.empty()) {
     const std::size_t processor = ready_.first_from(next);
@@ -81,7 +59,7 @@ void Scheduler::drain() {
 }
 
 // Nobody else can run, so holding a sender back any longer would be a false deadlock.
-bool Scheduler::resume_throttled() {
+bool TickScheduler::resume_throttled() {
   while (!throttled_.empty()) {
     const auto processor = static_cast<std::size_t>(throttled_.front());
     throttled_.pop_front();
@@ -95,29 +73,7 @@ bool Scheduler::resume_throttled() {
   return false;
 }
 
-bool Scheduler::begin_next_piece(std::int32_t processor, Task& task) {
-  while (task.at == task.end && task.piece < first_piece_ + pieces_.size()) {
-    Piece& piece = pieces_[task.piece++ - first_piece_];
-    task.at = piece.entries.data() + piece.starts[static_cast<std::size_t>(processor)];
-    task.end = piece.entries.data() + piece.starts[static_cast<std::size_t>(processor) + 1];
-  }
-  return task.at != task.end;
-}
-
-void Scheduler::drop_finished_pieces() {
-  auto needed = static_cast<std::uint32_t>(first_piece_ + pieces_.size());
-  for (const Task& task : tasks_) {
-    needed = task.state == Task::kIdle ? needed : std::min(needed, task.piece - 1);
-  }
-  for (; first_piece_ < needed; ++first_piece_) {
-    pieces_.pop_front();
-  }
-  if (!pieces_.empty()) {
-    budget_.require(static_cast<double>(pieces_.size() * pieces_.back().bytes()), "the plans of waiting tasks");
-  }
-}
-
-void Scheduler::advance(std::int32_t processor, Task& task) {
+void TickScheduler::advance(std::int32_t processor, Task& task) {
   if (task.state == Task::kReleased) {
     finish_waiting(processor, task, operation_of(task), task.released);
     ++task.at;
@@ -126,10 +82,7 @@ void Scheduler::advance(std::int32_t processor, Task& task) {
   while (begin_next_piece(processor, task)) {
     const Operation* const operations = operations_of(task);
     for (; task.at != task.end; ++task.at) {
-      if (--until_pulse_ == 0) [[unlikely]] {
-        until_pulse_ = kEntriesBetweenPulses;
-        pulse_(kEntriesBetweenPulses);
-      }
+      count_entry();
       if (task.state == Task::kThrottled) [[unlikely]] {
         if (!is_listed_as_throttled_[static_cast<std::size_t>(processor)]) {
           is_listed_as_throttled_[static_cast<std::size_t>(processor)] = true;
@@ -146,7 +99,7 @@ void Scheduler::advance(std::int32_t processor, Task& task) {
   task.state = Task::kIdle;
 }
 
-inline bool Scheduler::start(std::int32_t processor, Task& task, const Operation& operation) {
+inline bool TickScheduler::start(std::int32_t processor, Task& task, const Operation& operation) {
   switch (operation.verb) {
     case Verb::kSend: return send(processor, task, operation);
     case Verb::kReceive:
@@ -158,31 +111,18 @@ inline bool Scheduler::start(std::int32_t processor, Task& task, const Operation
       }
       finish_waiting(processor, task, operation, task.last_arrival);
       break;
-    case Verb::kRepeat: {
-      const Int left = count_in(task.at[1]) - 1;
-      task.at[1] = counter_of(left > 0 ? left : operation.amount);
-      // The caller moves on by one.
-      task.at += left > 0 ? -task.at->peer - 1 : 1;
-      break;
-    }
+    case Verb::kRepeat: repeat(task, operation.amount); break;
     case Verb::kMulticast: multicast(processor, task, operation); break;
-    case Verb::kEndTable: performer_.aggregate(processor, operation.site, true); break;
+    case Verb::kEndTable:
     case Verb::kEnterWarmups:
-      for (; task.warmups < static_cast<std::uint16_t>(operation.amount); ++task.warmups) {
-        save(task, task.before_warmup);
-      }
-      break;
-    case Verb::kLeaveWarmup:
-      --task.warmups;
-      resume(task, task.before_warmup);
-      break;
-    default: act_locally(processor, task, operation);
+    case Verb::kLeaveWarmup: pass_boundary(processor, task, operation); break;
+    default: act_locally(processor, task, operation); complete(processor, task, operation, 0);
   }
   return true;
 }
 
 /// Returns whether its receive had been posted.
-inline bool Scheduler::deliver(std::int32_t receiver, const Posting& send, Task& sender) {
+inline bool TickScheduler::deliver(std::int32_t receiver, const Posting& send, Task& sender) {
   const Mailboxes::Match match = mailboxes_.post(receiver, send);
   if (!match.found) {
     if ((match.queued & (furthest_ahead_ - 1)) == 0 && (send.flags & Posting::kBlocks) == 0) {
@@ -202,15 +142,13 @@ inline bool Scheduler::deliver(std::int32_t receiver, const Posting& send, Task&
   return true;
 }
 
-inline bool Scheduler::send(std::int32_t processor, Task& task, const Operation& operation) {
+inline bool TickScheduler::send(std::int32_t processor, Task& task, const Operation& operation) {
   const std::int32_t receiver = task.at->peer;
   const int waiting = !operation.pace.waits_for_receive ? 0
                       : operation.asynchronous          ? Posting::kAwaited
                                                         : Posting::kBlocks;
-  ++messages_;
-  bytes_ += operation.amount;
-  ++task.counts.messages_sent;
-  count_bytes(task.counts.bytes_sent, operation.amount);
+  count_in_totals(operation.amount);
+  count_sent(task, operation.amount);
   const bool matched =
       deliver(receiver,
               {processor, operation.tag, operation.site, static_cast<std::uint8_t>(Posting::kIsSend | waiting),
@@ -226,7 +164,7 @@ inline bool Scheduler::send(std::int32_t processor, Task& task, const Operation&
   return true;
 }
 
-inline bool Scheduler::receive(std::int32_t processor, Task& task, const Operation& operation) {
+inline bool TickScheduler::receive(std::int32_t processor, Task& task, const Operation& operation) {
   const Posting posting{task.at->peer, operation.tag, operation.site,
                         operation.asynchronous ? Posting::kAwaited : Posting::kBlocks, operation.amount};
   const Mailboxes::Match match = mailboxes_.post(processor, posting);
@@ -262,45 +200,36 @@ inline bool Scheduler::receive(std::int32_t processor, Task& task, const Operati
   return true;
 }
 
-inline void Scheduler::note_arrival(Task& receiver, const Posting& send) {
+inline void TickScheduler::note_arrival(Task& receiver, const Posting& send) {
   receiver.last_arrival = std::max(receiver.last_arrival, send.arrival);
-  const bool is_only_sender = receiver.matched_sender == Task::kNobody || receiver.matched_sender == send.sender;
-  receiver.matched_sender = is_only_sender ? send.sender : Task::kSeveral;
+  note_sender(receiver, send.sender);
 }
 
-inline void Scheduler::settle_awaited(std::int32_t processor) {
+inline void TickScheduler::settle_awaited(std::int32_t processor) {
   Task& task = tasks_[static_cast<std::size_t>(processor)];
   if (--task.unmatched == 0 && task.state == Task::kBlocked && operation_of(task).verb == Verb::kAwait) {
     release(processor, task.last_arrival);
   }
 }
 
-inline void Scheduler::release(std::int32_t processor, Time time) {
+inline void TickScheduler::release(std::int32_t processor, Time time) {
   Task& task = tasks_[static_cast<std::size_t>(processor)];
   task.state = Task::kReleased;
   task.released = time;
   ready_.insert(static_cast<std::size_t>(processor));
 }
 
-inline void Scheduler::finish_waiting(std::int32_t processor, Task& task, const Operation& operation, Time released) {
+inline void TickScheduler::finish_waiting(std::int32_t processor, Task& task, const Operation& operation,
+                                          Time released) {
   if (operation.verb == Verb::kReceive) {
-    ++task.counts.messages_received;
-    count_bytes(task.counts.bytes_received, operation.amount);
+    count_received(task, operation.amount);
   } else if (operation.verb == Verb::kAwait) {
-    task.counts.messages_received += task.pending_receives;
-    count_bytes(task.counts.bytes_received, task.pending_bytes);
-    task.pending_sends = task.pending_receives = task.pending_bytes = task.last_arrival = 0;
-    task.matched_sender = Task::kNobody;
+    count_awaited(task);
   }
   complete(processor, task, operation, released);
 }
 
-void Scheduler::note_mismatch(std::int32_t receiver, const Posting& send, const Posting& receive) {
-  ++mismatches_.try_emplace({send.site, receive.site}, SizeMismatch{send.sender, receiver, send.size, receive.size})
-        .first->second.count;
-}
-
-bool Scheduler::meet(std::int32_t processor, Task& task, const Operation& operation) {
+bool TickScheduler::meet(std::int32_t processor, Task& task, const Operation& operation) {
   Meeting& meeting = *operation.meeting;
   meeting.last_arrival = std::max(meeting.last_arrival, task.next_post());
   if ((task.at->peer & kContributes) != 0) {
@@ -323,7 +252,7 @@ bool Scheduler::meet(std::int32_t processor, Task& task, const Operation& operat
   return true;
 }
 
-void Scheduler::multicast(std::int32_t processor, Task& task, const Operation& operation) {
+void TickScheduler::multicast(std::int32_t processor, Task& task, const Operation& operation) {
   const plan::TaskSet& members = operation.meeting->members;
   const Time arrival =
       model_.collective_arrival(members.lowest(), members.intervals().back().end - 1, task.next_post());
@@ -334,53 +263,6 @@ void Scheduler::multicast(std::int32_t processor, Task& task, const Operation& o
     }
   }
   complete(processor, task, operation, 0);
-}
-
-void Scheduler::act_locally(std::int32_t processor, Task& task, const Operation& operation) {
-  if (operation.verb == Verb::kPerform) {
-    performer_.perform(*operation.action, processor, task.at->peer, task.counts,
-                       model_.microseconds(task.next_post() - task.counts.origin));
-  } else if (operation.event == EventKind::kAggregate) {
-    performer_.aggregate(processor, operation.site, false);
-  } else if (operation.touch) {
-    std::vector<Int>& cursors = touch_cursors_.try_emplace(operation.site, tasks_.size()).first->second;
-    Int& cursor = cursors[static_cast<std::size_t>(processor)];
-    cursor = plan::cursor_after(*operation.touch, cursor);
-  } else if (operation.event == EventKind::kReset) {
-    task.counts = {.origin = task.next_post()};
-  } else if (operation.event == EventKind::kStore) {
-    save(task, task.stored);
-  } else if (operation.event == EventKind::kRestore) {
-    if (task.stored == 0) {
-      plan::refuse_restore();
-    }
-    resume(task, task.stored);
-  }
-  complete(processor, task, operation, 0);
-}
-
-void Scheduler::save(Task& task, std::uint32_t& stack) {
-  if (free_saved_ == 0) {
-    budget_.require(2 * static_cast<double>(saved_.size() * sizeof(Saved)), "the stored counters");
-    free_saved_ = static_cast<std::uint32_t>(saved_.size());
-    saved_.emplace_back();
-  }
-  Saved& saved = saved_[free_saved_];
-  saved.counts = task.counts;
-  saved.counts.origin = task.next_post() - task.counts.origin;
-  free_saved_ = std::exchange(saved.below, std::exchange(stack, free_saved_));
-}
-
-void Scheduler::resume(Task& task, std::uint32_t& stack) {
-  Saved& saved = saved_[stack];
-  task.counts = saved.counts;
-  task.counts.origin = task.next_post() - saved.counts.origin;
-  stack = std::exchange(saved.below, std::exchange(free_saved_, stack));
-}
-
-SiteId Scheduler::site() const {
-  const Task& task = tasks_[static_cast<std::size_t>(current_)];
-  return task.at != task.end ? operation_of(task).site : 0;
 }
 
 }  // namespace parlance::interpret

@@ -1,0 +1,76 @@
+#include "backends/interpret/timed/path_tracker.h"
+
+#include <algorithm>
+
+namespace parlance::interpret {
+
+void PathTracker::Path::add(SiteId site, Time PathShare::* activity, Time span) {
+  if (span == 0) {
+    return;
+  }
+  auto share = std::ranges::lower_bound(shares, site, {}, &PathShare::site);
+  if (share == shares.end() || share->site != site) {
+    share = shares.insert(share, {.site = site});
+  }
+  (*share).*activity += span;
+  total += span;
+}
+
+void PathTracker::Path::take_if_later(const Path& other) {
+  if (other.total > total) {
+    *this = other;
+  }
+}
+
+void PathTracker::on_send(FlightId id, std::int32_t sender) {
+  flights_.resize(std::max<std::size_t>(flights_.size(), id + std::size_t{1}));
+  flights_[id] = of(sender).clock;
+}
+
+void PathTracker::on_awaited_receive(std::int32_t receiver, std::int32_t sender, std::int32_t tag) {
+  receives_.emplace(std::tuple(receiver, sender, tag), of(receiver).clock);
+}
+
+void PathTracker::on_rendezvous(FlightId id, const Flight& flight, std::int32_t tag, Time request_arrival) {
+  Path& path = flights_[id];
+  path.add(flight.site, &PathShare::travelling, request_arrival - path.total);
+  // It is missing if the two sizes differ, which is a fault.
+  const std::tuple channel(flight.receiver, flight.sender, tag);
+  if (const auto receive = receives_.lower_bound(channel); receive != receives_.end() && receive->first == channel) {
+    path.take_if_later(receive->second);
+    receives_.erase(receive);
+  }
+  path.add(flight.site, &PathShare::travelling, flight.time - path.total);
+}
+
+void PathTracker::on_delivery(const Flight& flight, const Delivery& delivery, Time quiet_time) {
+  const Time queueing = std::max<Time>(0, delivery.arrival - flight.time - quiet_time);
+  const auto extend = [&](Path& path, Time until) {
+    path.add(flight.site, &PathShare::queueing, std::min(queueing, until - path.total));
+    path.add(flight.site, &PathShare::travelling, until - path.total);
+  };
+  Processor& sender = of(flight.sender);
+  Path& end = flight.sending == Flight::Waiter::kCall ? sender.end_of_call : sender.last_awaited_end;
+  if (delivery.end > end.total) {
+    extend(end = flights_[delivery.flight], delivery.end);
+  }
+  extend(flights_[delivery.flight], delivery.arrival);
+}
+
+void PathTracker::wait_for_ends(std::int32_t processor, Flight::Waiter waiter) {
+  Processor& own = of(processor);
+  own.clock.take_if_later(waiter == Flight::Waiter::kCall ? own.end_of_call : own.last_awaited_end);
+}
+
+const PathTracker::Path& PathTracker::latest() const {
+  return std::ranges::max_element(processors_, {}, [](const Processor& each) { return each.clock.total; })->clock;
+}
+
+void PathTracker::wait_for_all() {
+  const Path& last = latest();
+  std::ranges::for_each(processors_, [&](Processor& each) { each.clock.take_if_later(last); });
+}
+
+std::vector<PathShare> PathTracker::longest() const { return latest().shares; }
+
+}  // namespace parlance::interpret

@@ -1,0 +1,386 @@
+#include "backends/interpret/timed/timed_scheduler.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace parlance::interpret {
+namespace {
+
+/// Within a node nothing holds a sender back, so at this many unmatched messages it lets the others catch up.
+constexpr std::uint32_t kFurthestAhead = 256;
+
+std::uint8_t flag_of(Flight::Waiter waiter) {
+  return waiter == Flight::Waiter::kCall ? Posting::kBlocks : Posting::kAwaited;
+}
+
+}  // namespace
+
+TimedScheduler::TimedScheduler(const ir::Program& program, const Setup& setup, Network& network,
+                               const Foresight& foresight, const Budget& budget, Pulse pulse)
+    : Board(program, setup, budget, std::move(pulse)),
+      network_(network),
+      flights_(network.flights()),
+      foresight_(foresight),
+      costs_(network.costs()),
+      errands_(tasks_.size()) {
+  if (setup.finds_critical_path) {
+    constexpr double kBytesOfPaths = 1024;
+    budget.require(kBytesOfPaths * static_cast<double>(setup.tasks), "the critical path");
+    paths_.emplace(setup.tasks);
+  }
+}
+
+double TimedScheduler::microseconds(Time span) const { return static_cast<double>(span) / kPicosecondsInMicrosecond; }
+
+std::vector<PathShare> TimedScheduler::critical_path() const {
+  return paths_ ? paths_->longest() : std::vector<PathShare>();
+}
+
+// ---- Who goes next
+
+void TimedScheduler::run(Piece piece) {
+  prepare_collectives(piece, network_);
+  next_sentence_ = piece.sentence;
+  horizon_ = kNever;
+  add_piece(std::move(piece));
+  for (std::int32_t processor = 0; processor < setup_.tasks; ++processor) {
+    if (Task& task = task_of(processor); task.state == Task::kIdle && begin_next_piece(processor, task)) {
+      task.state = Task::kReady;
+      runnable_.push_back(processor);
+    } else if (task.state == Task::kIdle) {
+      note_idle(processor, task);
+    }
+  }
+  do {
+    drain();
+  } while (take_next_event());
+  drop_finished_pieces();
+}
+
+inline void TimedScheduler::drain() {
+  while (!runnable_.empty()) {
+    running_.swap(runnable_);
+    for (const std::int32_t processor : running_) {
+      current_ = processor;
+      advance(processor, task_of(processor));
+    }
+    running_.clear();
+  }
+}
+
+// At one instant, processors go before the network.
+inline bool TimedScheduler::take_next_event() {
+  const Time next = network_.next_event();
+  if (!ahead_.empty() && ahead_.top().first <= next) [[unlikely]] {
+    if (ahead_.top().first >= horizon_) {
+      return false;
+    }
+    task_of(ahead_.top().second).state = Task::kReady;
+    runnable_.push_back(ahead_.top().second);
+    ahead_.pop();
+    return true;
+  }
+  if (next >= horizon_) {
+    return false;
+  }
+  network_.step(deliveries_);
+  for (const Delivery& delivery : deliveries_) {
+    count_entry();
+    deliver(delivery);
+  }
+  deliveries_.clear();
+  return true;
+}
+
+void TimedScheduler::note_idle(std::int32_t processor, const Task& task) {
+  if (foresight_.communicates_from(processor, next_sentence_)) {
+    horizon_ = std::min(horizon_, task.done);
+  }
+}
+
+void TimedScheduler::release(std::int32_t processor, Task& task) {
+  task.state = Task::kReleased;
+  runnable_.push_back(processor);
+}
+
+void TimedScheduler::advance(std::int32_t processor, Task& task) {
+  if (std::exchange(task.state, Task::kReady) == Task::kReleased) {
+    if (!finish(processor, task, operation_of(task))) {
+      task.state = Task::kBlocked;
+      return;
+    }
+    ++task.at;
+  }
+  while (begin_next_piece(processor, task)) {
+    const Operation* const operations = operations_of(task);
+    for (; task.at != task.end; ++task.at) {
+      count_entry();
+      if (!start(processor, task, operations[task.at->operation])) {
+        task.state = task.state == Task::kThrottled ? Task::kThrottled : Task::kBlocked;
+        return;
+      }
+    }
+  }
+  task.state = Task::kIdle;
+  note_idle(processor, task);
+}
+
+bool TimedScheduler::take_turn(std::int32_t processor, Task& task) {
+  Errands& errands = errands_of(processor);
+  errands.has_taken_turn = !errands.has_taken_turn;
+  if (errands.has_taken_turn) {
+    task.state = Task::kThrottled;
+    ahead_.emplace(task.done, processor);
+  }
+  return !errands.has_taken_turn;
+}
+
+// ---- Entries
+
+inline bool TimedScheduler::start(std::int32_t processor, Task& task, const Operation& operation) {
+  Errands& errands = errands_of(processor);
+  if (errands.is_far_ahead) [[unlikely]] {
+    if (!take_turn(processor, task)) {
+      return false;
+    }
+    errands.is_far_ahead = false;
+  }
+  errands.posted = task.done;
+  switch (operation.verb) {
+    case Verb::kSend:
+    case Verb::kReceive: return start_message(processor, task, operation);
+    case Verb::kAwait: return task.unmatched == 0 && finish(processor, task, operation);
+    case Verb::kCollective:
+      errands.cursor = {task.at->peer};
+      errands.varying_cursor = {};
+      return continue_collective(processor, task, operation);
+    case Verb::kRepeat: repeat(task, operation.amount); return true;
+    default: return act(processor, task, operation);
+  }
+}
+
+inline bool TimedScheduler::start_message(std::int32_t processor, Task& task, const Operation& operation) {
+  const Waiter waiter = operation.asynchronous ? Waiter::kAwait : Waiter::kCall;
+  const Int size = operation.amount;
+  if (operation.verb == Verb::kSend) {
+    if (operation.is_handled) {
+      handle(processor, task, operation.site, size);
+    }
+    count_sent(task, size);
+    post_send(task.at->peer, {processor, operation.tag, operation.site, Posting::kIsSend, size}, waiter);
+  } else {
+    post_receive(processor, {task.at->peer, operation.tag, operation.site, 0, size}, waiter);
+  }
+  if (!operation.asynchronous) {
+    return errands_of(processor).unfinished_in_call == 0 && finish(processor, task, operation);
+  }
+  if (operation.verb == Verb::kSend) {
+    note_pending(task, task.pending_sends, operation.site);
+  } else {
+    note_pending(task, task.pending_receives, operation.site);
+    count_bytes(task.pending_bytes, size);
+    errands_of(processor).bytes_to_handle += operation.is_handled ? size : 0;
+  }
+  complete(processor, task, operation);
+  return true;
+}
+
+bool TimedScheduler::finish(std::int32_t processor, Task& task, const Operation& operation) {
+  if (operation.verb == Verb::kMeet) {
+    return true;
+  }
+  operation.verb == Verb::kAwait ? end_await(processor, task, operation.site)
+                                 : end_call(processor, task, operation.site);
+  if (operation.verb == Verb::kCollective) {
+    return continue_collective(processor, task, operation);
+  }
+  if (operation.verb == Verb::kReceive) {
+    count_received(task, operation.amount);
+    handle(processor, task, operation.site, operation.is_handled ? operation.amount : 0);
+  }
+  complete(processor, task, operation);
+  return true;
+}
+
+bool TimedScheduler::continue_collective(std::int32_t processor, Task& task, const Operation& operation) {
+  Errands& errands = errands_of(processor);
+  const Expansion& expansion = *operation.expansion;
+  while (const std::optional<collectives::Step> step = next_step(expansion, errands.cursor, errands.varying_cursor)) {
+    count_entry();
+    errands.combines = step->arrival != collectives::Arrival::kStore;
+    if (step->receive) {
+      const std::int32_t sender = expansion.group->processor_of(step->receive.peer);
+      post_receive(processor, {sender, operation.tag, operation.site, 0, step->receive.size}, Waiter::kCall);
+    }
+    if (step->send) {
+      post_send(expansion.group->processor_of(step->send.peer),
+                {processor, operation.tag, operation.site, Posting::kIsSend, step->send.size}, Waiter::kCall);
+    }
+    if (errands.unfinished_in_call > 0) {
+      return false;
+    }
+    end_call(processor, task, operation.site);
+  }
+  complete(processor, task, operation);
+  return true;
+}
+
+// ---- Messages
+
+inline void TimedScheduler::post_send(std::int32_t receiver, Posting posting, Waiter waiter) {
+  Task& task = task_of(posting.sender);
+  Errands& errands = errands_of(posting.sender);
+  spend(posting.sender, task, posting.site, &PathShare::overhead, costs_.send);
+  count_in_totals(posting.size);
+  waiter == Waiter::kCall ? void(++errands.unfinished_in_call) : void(++task.unmatched);
+  if (flights_.is_full()) [[unlikely]] {
+    budget_.require(2 * static_cast<double>(flights_.capacity() * sizeof(Flight)), "the messages in flight");
+    flights_.grow();
+  }
+  const FlightId id = flights_.add({.time = task.done,
+                                    .size = posting.size,
+                                    .sender = posting.sender,
+                                    .receiver = receiver,
+                                    .sequence = errands.sends++,
+                                    .site = posting.site,
+                                    .sending = waiter});
+  if (paths_) [[unlikely]] {
+    paths_->on_send(id, posting.sender);
+  }
+  const bool is_eager = posting.size <= costs_.eager_limit;
+  posting.flags |= is_eager ? 0 : flag_of(waiter);
+  posting.arrival = id;
+  const Mailboxes::Match match = mailboxes_.post(receiver, posting);
+  if (match.found) {
+    pair(receiver, posting, match.other);
+  } else if (match.queued % kFurthestAhead == 0) {
+    errands.is_far_ahead = true;
+  }
+  if (is_eager) {
+    launch(id);
+  }
+}
+
+inline void TimedScheduler::post_receive(std::int32_t receiver, Posting posting, Waiter waiter) {
+  Task& task = task_of(receiver);
+  waiter == Waiter::kCall ? void(++errands_of(receiver).unfinished_in_call) : void(++task.unmatched);
+  if (paths_ && posting.size > costs_.eager_limit) [[unlikely]] {
+    paths_->on_awaited_receive(receiver, posting.sender, posting.tag);
+  }
+  posting.flags = flag_of(waiter);
+  posting.arrival = task.done;
+  if (const Mailboxes::Match match = mailboxes_.post(receiver, posting); match.found) {
+    pair(receiver, match.other, posting);
+  }
+}
+
+inline void TimedScheduler::pair(std::int32_t receiver, const Posting& send, const Posting& receive) {
+  if (send.size != receive.size) [[unlikely]] {
+    note_mismatch(receiver, send, receive);
+  }
+  const auto id = static_cast<FlightId>(send.arrival);
+  Flight& flight = flights_[id];
+  flight.receiving = receive.flags == Posting::kBlocks ? Waiter::kCall : Waiter::kAwait;
+  if (flight.is_delivered) {
+    hand_over(id, flight);
+  } else if (send.flags != Posting::kIsSend) {
+    const Time one_way = costs_.handshake ? network_.latency(flight.sender, receiver) : 0;
+    const Time request_arrival = after(flight.time, one_way);
+    flight.time = after(std::max(request_arrival, receive.arrival), one_way);
+    if (paths_) [[unlikely]] {
+      paths_->on_rendezvous(id, flight, send.tag, request_arrival);
+    }
+    launch(id);
+  }
+}
+
+inline void TimedScheduler::launch(FlightId id) {
+  if (const std::optional<Delivery> delivery = network_.launch(id)) {
+    deliver(*delivery);
+  }
+}
+
+void TimedScheduler::deliver(const Delivery& delivery) {
+  Flight& flight = flights_[delivery.flight];
+  if (paths_) [[unlikely]] {
+    paths_->on_delivery(flight, delivery, network_.quiet_time(flight));
+  }
+  if (setup_.message_listener != nullptr) [[unlikely]] {
+    setup_.message_listener->on_message(
+        {flight.sender, flight.receiver, flight.size, flight.site, flight.time, delivery.end, delivery.arrival});
+  }
+  flight.time = delivery.arrival;
+  flight.is_delivered = true;
+  Task& sender = task_of(flight.sender);
+  Time& end = flight.sending == Waiter::kCall ? sender.released : sender.last_arrival;
+  end = std::max(end, delivery.end);
+  settle(flight.sender, sender, flight.sending);
+  if (flight.receiving != Waiter::kNobodyYet) {
+    hand_over(delivery.flight, flight);
+  }
+}
+
+inline void TimedScheduler::hand_over(FlightId id, Flight& flight) {
+  Task& receiver = task_of(flight.receiver);
+  Errands& errands = errands_of(flight.receiver);
+  if (flight.receiving == Waiter::kCall) {
+    errands.received = id;
+  } else {
+    flight.links[0] = std::exchange(errands.awaited, id);
+    note_sender(receiver, flight.sender);
+  }
+  settle(flight.receiver, receiver, flight.receiving);
+}
+
+inline void TimedScheduler::settle(std::int32_t processor, Task& task, Waiter waiter) {
+  const bool is_last =
+      waiter == Waiter::kCall ? --errands_of(processor).unfinished_in_call == 0 : --task.unmatched == 0;
+  if (is_last && task.state == Task::kBlocked && (waiter == Waiter::kCall || operation_of(task).verb == Verb::kAwait)) {
+    release(processor, task);
+  }
+}
+
+inline void TimedScheduler::take(std::int32_t processor, Task& task, FlightId id, SiteId site) {
+  task.done = std::max(task.done, flights_[id].time);
+  if (paths_) [[unlikely]] {
+    paths_->wait_for_arrival(processor, id);
+  }
+  spend(processor, task, site, &PathShare::overhead, costs_.receive);
+  flights_.remove(id);
+}
+
+inline void TimedScheduler::wait_for_ends(std::int32_t processor, Task& task, Waiter waiter) {
+  task.done = std::max(task.done, waiter == Waiter::kCall ? task.released : task.last_arrival);
+  if (paths_) [[unlikely]] {
+    paths_->wait_for_ends(processor, waiter);
+  }
+}
+
+inline void TimedScheduler::end_call(std::int32_t processor, Task& task, SiteId site) {
+  Errands& errands = errands_of(processor);
+  const FlightId id = std::exchange(errands.received, kNoFlight);
+  const Int bytes_combined = std::exchange(errands.combines, false) ? flights_[id].size : 0;
+  if (id != kNoFlight) {
+    take(processor, task, id, site);
+  }
+  wait_for_ends(processor, task, Waiter::kCall);
+  spend(processor, task, site, &PathShare::working, times(bytes_combined, costs_.combine_per_byte));
+}
+
+inline void TimedScheduler::end_await(std::int32_t processor, Task& task, SiteId site) {
+  Errands& errands = errands_of(processor);
+  arrivals_.clear();
+  for (FlightId id = std::exchange(errands.awaited, kNoFlight); id != kNoFlight; id = flights_[id].links[0]) {
+    arrivals_.emplace_back(flights_[id].time, id);
+  }
+  std::ranges::reverse(arrivals_);
+  std::ranges::sort(arrivals_, {}, &std::pair<Time, FlightId>::first);
+  for (const auto& arrival : arrivals_) {
+    take(processor, task, arrival.second, site);
+  }
+  wait_for_ends(processor, task, Waiter::kAwait);
+  handle(processor, task, site, std::exchange(errands.bytes_to_handle, 0));
+  count_awaited(task);
+}
+
+}  // namespace parlance::interpret

@@ -1,0 +1,114 @@
+#pragma once
+
+#include <queue>
+
+#include "backends/interpret/evaluate/foresight.h"
+#include "backends/interpret/schedule/board.h"
+#include "backends/interpret/timed/groups.h"
+#include "backends/interpret/timed/path_tracker.h"
+
+namespace parlance::interpret {
+
+/// Runs the processors' plans on a modelled machine.
+///
+/// A processor runs ahead until it must wait, and only then does the network take its next event. That is safe because
+/// an event releases processors at its own time or later, so nothing that they do can precede it. The exception is one
+/// that has run out of plan: time stops at its clock until the next piece comes.
+class TimedScheduler final : public Board {
+ public:
+  TimedScheduler(const ir::Program& program, const Setup& setup, Network& network, const Foresight& foresight,
+                 const Budget& budget, Pulse pulse);
+
+  void run(Piece piece) override;
+  [[nodiscard]] std::vector<PathShare> critical_path() const override;
+
+ private:
+  using Waiter = Flight::Waiter;
+
+  /// What a processor has beside its Task. A call is a blocking operation or one step of a collective.
+  struct Errands {
+    FlightId received = kNoFlight;  ///< by the call
+    FlightId awaited = kNoFlight;   ///< the first of those that have arrived, chained by their first links
+    std::uint32_t sends = 0;
+    std::uint8_t unfinished_in_call = 0;
+    bool is_in_trials = false;
+    bool is_far_ahead = false;
+    bool has_taken_turn = false;
+    bool combines = false;    ///< what the call receives
+    Int bytes_to_handle = 0;  ///< at the next AWAIT
+    Time posted = 0;
+    collectives::Cursor cursor;
+    collectives::VaryingCursor varying_cursor;
+  };
+
+  [[nodiscard]] double microseconds(Time span) const override;
+  Errands& errands_of(std::int32_t processor) { return errands_[static_cast<std::size_t>(processor)]; }
+
+  void drain();
+  bool take_next_event();
+  void advance(std::int32_t processor, Task& task);
+  void note_idle(std::int32_t processor, const Task& task);
+  void release(std::int32_t processor, Task& task);
+
+  /// False at first, and true when it is asked again: by then all else that is earlier has happened.
+  bool take_turn(std::int32_t processor, Task& task);
+
+  // These return false if the processor must wait, and otherwise have finished the entry.
+  bool start(std::int32_t processor, Task& task, const Operation& operation);
+  bool finish(std::int32_t processor, Task& task, const Operation& operation);
+  bool start_message(std::int32_t processor, Task& task, const Operation& operation);
+  bool continue_collective(std::int32_t processor, Task& task, const Operation& operation);
+
+  void post_send(std::int32_t receiver, Posting posting, Waiter waiter);
+  void post_receive(std::int32_t receiver, Posting posting, Waiter waiter);
+  void pair(std::int32_t receiver, const Posting& send, const Posting& receive);
+  void launch(FlightId id);
+  void deliver(const Delivery& delivery);
+  void hand_over(FlightId id, Flight& flight);
+  void settle(std::int32_t processor, Task& task, Waiter waiter);
+  void take(std::int32_t processor, Task& task, FlightId id, SiteId site);
+  void wait_for_ends(std::int32_t processor, Task& task, Waiter waiter);
+  void end_call(std::int32_t processor, Task& task, SiteId site);
+  void end_await(std::int32_t processor, Task& task, SiteId site);
+
+  // timed_scheduler_local.cpp
+  bool act(std::int32_t processor, Task& task, const Operation& operation);
+  bool meet(std::int32_t processor, const Operation& operation);
+  void start_batch(std::int32_t last, Trials& trials);
+  static void end_batch(Task& task);
+
+  void spend(std::int32_t processor, Task& task, SiteId site, Time PathShare::* activity, Time span) {
+    task.done = after(task.done, span);
+    if (paths_) [[unlikely]] {
+      paths_->spend(processor, site, activity, span);
+    }
+  }
+
+  void handle(std::int32_t processor, Task& task, SiteId site, Int bytes) {
+    spend(processor, task, site, &PathShare::working, times(bytes, costs_.touch_per_byte));
+  }
+
+  void complete(std::int32_t processor, const Task& task, const Operation& operation) {
+    if (setup_.listener != nullptr) [[unlikely]] {
+      publish(processor, *task.at, operation, errands_of(processor).posted, task.done);
+    }
+  }
+
+  Network& network_;
+  Flights& flights_;
+  const Foresight& foresight_;
+  const Costs costs_;
+  std::vector<Errands> errands_;
+  std::vector<std::int32_t> runnable_;
+  std::vector<std::int32_t> running_;
+
+  /// Those that wait for the network to catch up with their clocks.
+  std::priority_queue<std::pair<Time, std::int32_t>, std::vector<std::pair<Time, std::int32_t>>, std::greater<>> ahead_;
+  Time horizon_ = kNever;
+  std::uint32_t next_sentence_ = 0;
+  std::vector<Delivery> deliveries_;
+  std::vector<std::pair<Time, FlightId>> arrivals_;
+  std::optional<PathTracker> paths_;
+};
+
+}  // namespace parlance::interpret

@@ -1,0 +1,103 @@
+// The entries that send nothing: local work, and the edges of timed loops.
+
+#include <algorithm>
+
+#include "backends/interpret/timed/timed_scheduler.h"
+
+namespace parlance::interpret {
+namespace {
+
+/// No number of them would fill the duration.
+constexpr Int kIterationsThatTakeNoTime = 3;
+
+}  // namespace
+
+bool TimedScheduler::act(std::int32_t processor, Task& task, const Operation& operation) {
+  Errands& errands = errands_of(processor);
+  switch (operation.verb) {
+    case Verb::kEndTable:
+    case Verb::kEnterWarmups:
+    case Verb::kLeaveWarmup: pass_boundary(processor, task, operation); return true;
+    case Verb::kHandle: handle(processor, task, operation.site, operation.amount); return true;
+    case Verb::kTouchBuffer:
+      handle(processor, task, operation.site, foresight_.buffer_bytes(processor, operation.amount));
+      return true;
+    case Verb::kBeginTrials:
+      errands.is_in_trials = true;
+      save(task, task.before_warmup);
+      return true;
+    case Verb::kMeet: return meet(processor, operation);
+    case Verb::kEndBatch: end_batch(task); return true;
+    default: break;
+  }
+  const EventKind event = operation.event;
+  if (errands.is_in_trials &&
+      (event == EventKind::kOutput || event == EventKind::kLog || event == EventKind::kAggregate)) {
+    return true;
+  }
+  // Lines are printed in the order of simulated time.
+  if (event == EventKind::kOutput && operation.verb == Verb::kPerform && !take_turn(processor, task)) {
+    return false;
+  }
+  act_locally(processor, task, operation);
+  if (event == EventKind::kCompute || event == EventKind::kSleep) {
+    spend(processor, task, operation.site, &PathShare::working, times(operation.amount, kPicosecondsInNanosecond));
+  } else if (operation.touch && operation.amount > 0) {
+    const Time access = times(operation.touch->item_bytes, costs_.touch_per_byte);
+    spend(processor, task, operation.site, &PathShare::working, times(operation.amount, access));
+  }
+  complete(processor, task, operation);
+  return true;
+}
+
+// The barriers of a timed loop are the runtime's, not the program's, so they cost nothing.
+bool TimedScheduler::meet(std::int32_t processor, const Operation& operation) {
+  if (++operation.meeting->arrived < setup_.tasks) {
+    return false;
+  }
+  operation.meeting->arrived = 0;
+  start_batch(processor, *operation.trials);
+  return true;
+}
+
+void TimedScheduler::start_batch(std::int32_t last, Trials& trials) {
+  const Time now = std::ranges::max_element(tasks_, {}, &Task::done)->done;
+  if (paths_) {
+    paths_->wait_for_all();
+  }
+  const bool takes_no_time = trials.calibration && now == trials.batch_start;
+  if (trials.calibration) {
+    trials.calibration->record(now - trials.batch_start);
+  } else {
+    trials.calibration.emplace(trials.duration, trials.warmup, kPicosecondsInSecond);
+  }
+  trials.batch_start = now;
+  const bool is_measured = takes_no_time || trials.calibration->trials_are_over();
+  const Int iterations = takes_no_time ? kIterationsThatTakeNoTime : trials.calibration->iterations();
+  if (is_measured) {
+    trials.calibration.reset();
+  }
+  for (std::int32_t processor = 0; processor < setup_.tasks; ++processor) {
+    Task& task = task_of(processor);
+    task.done = now;
+    const std::int32_t length = task.at->peer;
+    const Int count = length == 0 ? 1 : iterations;
+    task.at[length + 2] = counter_of(is_measured ? count : -count);
+    if (is_measured) {
+      errands_of(processor).is_in_trials = false;
+      resume(task, task.before_warmup);
+    }
+    if (processor != last) {
+      release(processor, task);
+    }
+  }
+}
+
+// It leaves `at` one short of the next entry.
+void TimedScheduler::end_batch(Task& task) {
+  const Int left = count_in(task.at[1]);
+  task.at[1] = counter_of(left > 0 ? left - 1 : left + 1);
+  task.at += left == 1 ? 1 : -task.at->peer - (left == -1 ? 2 : 1);
+}
+
+}  // namespace parlance::interpret

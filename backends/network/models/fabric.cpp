@@ -1,0 +1,77 @@
+#include "backends/network/models/fabric.h"
+
+#include <fmt/core.h>
+
+#include "backends/interpret/budget.h"
+
+namespace parlance::network {
+
+using interpret::kPicosecondsInSecond;
+
+Time time_to_carry(__int128 bytes, Int bytes_per_second) {
+  const __int128 time = (bytes * kPicosecondsInSecond + bytes_per_second - 1) / bytes_per_second;
+  if (time >= interpret::kNever) {
+    interpret::refuse_time();
+  }
+  return static_cast<Time>(time);
+}
+
+Fabric::Fabric(const Machine& machine, Int tasks, const collectives::Choices& choices, double bytes_for_link,
+               double bytes_for_node)
+    : figures_(machine.figures),
+      topology_(machine.topology),
+      nodes_in_use_(static_cast<std::size_t>((tasks - 1) / figures_.tasks_per_node + 1)),
+      tasks_per_node_(static_cast<std::int32_t>(std::min(figures_.tasks_per_node, tasks))),
+      choices_(choices) {
+  if (nodes_in_use_ > static_cast<std::size_t>(topology_->nodes())) {
+    throw Error(
+        fmt::format("{} tasks do not fit on {} nodes of {} each", tasks, topology_->nodes(), figures_.tasks_per_node));
+  }
+  const auto nodes = static_cast<double>(nodes_in_use_);
+  const double links = std::min(static_cast<double>(topology_->link_ids()), nodes * nodes * topology_->longest_route());
+  interpret::Budget(tasks).require(links * bytes_for_link + nodes * bytes_for_node, "the links and ports");
+}
+
+interpret::Costs Fabric::costs() const {
+  return {.send = figures_.send_overhead,
+          .receive = figures_.receive_overhead,
+          .combine_per_byte = figures_.combine_per_byte,
+          .touch_per_byte = figures_.touch_per_byte,
+          .eager_limit = figures_.eager_limit,
+          .handshake = figures_.handshake != 0};
+}
+
+Time Fabric::latency(std::int32_t sender, std::int32_t receiver) const {
+  const Node from = node_of(sender);
+  const Node to = node_of(receiver);
+  return from == to ? figures_.local_latency : latency_over(topology_->route_length(from, to));
+}
+
+Time Fabric::quiet_time(const Flight& flight) const {
+  const bool is_local = node_of(flight.sender) == node_of(flight.receiver);
+  return after(latency(flight.sender, flight.receiver),
+               is_local ? time_to_carry(flight.size, figures_.local_bandwidth) : holding_time(flight.size));
+}
+
+std::optional<Delivery> Fabric::launch(FlightId id) {
+  const Flight& flight = flights()[id];
+  if (node_of(flight.sender) != node_of(flight.receiver)) {
+    inject(id);
+    return std::nullopt;
+  }
+  const Time end = after(flight.time, time_to_carry(flight.size, figures_.local_bandwidth));
+  return Delivery{id, end, after(end, figures_.local_latency)};
+}
+
+collectives::Layout Fabric::layout_of(const plan::TaskSet& members) const {
+  return topology_->layout_of(members, figures_.tasks_per_node);
+}
+
+collectives::Choice Fabric::choice_for(collectives::Kind kind, const collectives::Layout& layout, Int bytes) const {
+  const Time start_up = after(after(figures_.send_overhead, figures_.receive_overhead), latency_over(1));
+  const double start_up_bytes =
+      static_cast<double>(start_up) * static_cast<double>(figures_.bandwidth) / kPicosecondsInSecond;
+  return choices_.of(kind).value_or(collectives::default_choice(kind, layout, bytes, start_up_bytes));
+}
+
+}  // namespace parlance::network

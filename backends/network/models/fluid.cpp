@@ -1,0 +1,243 @@
+#include "backends/network/models/fluid.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "runtime/values/error.h"
+
+namespace parlance::network {
+namespace {
+
+using interpret::kNever;
+using interpret::kNoFlight;
+
+/// Freed items keep their vectors' memory.
+template <typename Item>
+std::uint32_t take_free(std::vector<Item>& items, std::vector<std::uint32_t>& free) {
+  if (free.empty()) {
+    items.emplace_back();
+    return static_cast<std::uint32_t>(items.size() - 1);
+  }
+  const std::uint32_t index = free.back();
+  free.pop_back();
+  return index;
+}
+
+/// Up, but not for what is only the error of the arithmetic.
+Time round_up(double picoseconds) {
+  const double below = std::floor(picoseconds);
+  const double whole = picoseconds - below > std::min(0.5, 1e-6 + 1e-14 * below) ? below + 1 : below;
+  return whole < 0x1p63 ? static_cast<Time>(whole) : kNever;
+}
+
+}  // namespace
+
+FluidNetwork::FluidNetwork(const Machine& machine, Int tasks, const collectives::Choices& choices)
+    : Fabric(machine, tasks, choices, sizeof(Index), sizeof(Flow) + 3 * sizeof(Resource)),
+      resource_of_id_(topology_->link_ids() + 2 * nodes_in_use_),
+      route_(static_cast<std::size_t>(topology_->longest_route())) {
+  if (figures_.share == Share::kByLatency && figures_.latency == 0 && figures_.hop_latency == 0) {
+    throw Error("share=rtt weighs each flow by its latency, so latency or hop_latency must be above 0");
+  }
+}
+
+void FluidNetwork::inject(FlightId id) {
+  const Flight& flight = flights()[id];
+  const Time wait = latency(flight.sender, flight.receiver);
+  const Index index = take_free(flows_, free_flows_);
+  Flow& flow = flows_[index];
+  flow.flight = id;
+  flow.has_started = false;
+  flow.weight = figures_.share == Share::kByLatency ? 1 / static_cast<double>(wait) : 1;
+  flow.due = after(flight.time, wait);
+  flow.resources.clear();
+  events_.push(flow.due, index);
+}
+
+void FluidNetwork::step(std::vector<Delivery>& deliveries) {
+  if (!changed_.empty() && events_.next_time() != events_.now()) {
+    share_anew();
+    return;
+  }
+  const Index index = events_.pop();
+  const Flow& flow = flows_[index];
+  if (flow.flight == kNoFlight || flow.due != events_.now()) {
+    return;
+  }
+  if (flow.has_started || holding_time(flights()[flow.flight].size) == 0) {
+    end(index, deliveries);
+  } else {
+    start(index);
+  }
+}
+
+void FluidNetwork::start(Index index) {
+  Flow& flow = flows_[index];
+  const Flight& flight = flights()[flow.flight];
+  flow.has_started = true;
+  flow.rate = 0;
+  flow.left = (static_cast<double>(flight.size) + static_cast<double>(figures_.header_bytes)) *
+              (1e12 / static_cast<double>(figures_.bandwidth));
+  flow.since = events_.now();
+  flow.due = kNever;
+  const Node from = node_of(flight.sender);
+  const Node to = node_of(flight.receiver);
+  for (const LinkId link :
+       std::span(route_).first(static_cast<std::size_t>(topology_->route(from, to, route_.data())))) {
+    use(index, link, false);
+  }
+  if (figures_.ports > 0) {
+    use(index, topology_->link_ids() + 2 * static_cast<std::size_t>(from), true);
+    use(index, topology_->link_ids() + 2 * static_cast<std::size_t>(to) + 1, true);
+  }
+}
+
+void FluidNetwork::use(Index flow, std::size_t id, bool is_port) {
+  Index& index = resource_of_id_[id];
+  if (index == 0) {
+    index = take_free(resources_, free_resources_);
+    Resource& resource = resources_[index];
+    resource.id = id;
+    resource.is_port = is_port;
+    resource.can_limit = false;
+    resource.capacity = is_port ? static_cast<double>(figures_.ports) : 1;
+  }
+  resources_[index].flows.push_back(flow);
+  flows_[flow].resources.push_back(index);
+  note_change(index);
+}
+
+void FluidNetwork::end(Index index, std::vector<Delivery>& deliveries) {
+  Flow& flow = flows_[index];
+  deliveries.push_back({std::exchange(flow.flight, kNoFlight), events_.now(), events_.now()});
+  std::ranges::for_each(flow.resources, [this](Index resource) { note_change(resource); });
+  (flow.resources.empty() ? free_flows_ : ended_).push_back(index);
+}
+
+void FluidNetwork::note_change(Index index) {
+  if (!std::exchange(resources_[index].is_changed, true)) {
+    changed_.push_back(index);
+  }
+}
+
+void FluidNetwork::share_anew() {
+  seeds_.clear();
+  for (const Index index : changed_) {
+    Resource& resource = resources_[index];
+    resource.is_changed = false;
+    std::erase_if(resource.flows, [this](Index flow) { return flows_[flow].flight == kNoFlight; });
+    const bool could_limit = resource.can_limit;
+    resource.can_limit = !resource.is_port || std::ssize(resource.flows) > figures_.ports;
+    if (could_limit || resource.can_limit) {
+      seeds_.insert(seeds_.end(), resource.flows.begin(), resource.flows.end());
+    }
+    if (resource.flows.empty()) {
+      resource_of_id_[resource.id] = 0;
+      free_resources_.push_back(index);
+    }
+  }
+  changed_.clear();
+  free_flows_.insert(free_flows_.end(), ended_.begin(), ended_.end());
+  ended_.clear();
+
+  ++visit_;
+  for (const Index seed : seeds_) {
+    if (flows_[seed].visit != visit_) {
+      gather_from(seed);
+      fill();
+      schedule_first_ends();
+    }
+  }
+}
+
+void FluidNetwork::gather_from(Index seed) {
+  connected_.assign(1, seed);
+  bottlenecks_.clear();
+  flows_[seed].visit = visit_;
+  for (std::size_t next = 0; next < connected_.size(); ++next) {
+    flows_[connected_[next]].is_fixed = false;
+    for (const Index index : flows_[connected_[next]].resources) {
+      Resource& resource = resources_[index];
+      if (!resource.can_limit || std::exchange(resource.visit, visit_) == visit_) {
+        continue;
+      }
+      resource.spare = resource.capacity;
+      resource.unfixed = resource.flows.size();
+      resource.weight = 0;
+      for (const Index flow : resource.flows) {
+        resource.weight += flows_[flow].weight;
+        if (std::exchange(flows_[flow].visit, visit_) != visit_) {
+          connected_.push_back(flow);
+        }
+      }
+      bottlenecks_.emplace_back(resource.spare / resource.weight, index);
+    }
+  }
+}
+
+// The resource that offers least for each unit of weight fixes its flows' rates. What the others offer can only grow by
+// that, so their places in the heap are corrected when they come to its top.
+void FluidNetwork::fill() {
+  if (connected_.size() == 1) {
+    set_rate(flows_[connected_[0]], 1);
+    return;
+  }
+  std::ranges::make_heap(bottlenecks_, std::greater());
+  for (std::size_t unfixed = connected_.size(); unfixed > 0;) {
+    std::ranges::pop_heap(bottlenecks_, std::greater());
+    const Resource& bottleneck = resources_[bottlenecks_.back().second];
+    const double offer = bottleneck.unfixed > 0 ? bottleneck.spare / bottleneck.weight : 0;
+    if (offer > bottlenecks_.back().first) {
+      bottlenecks_.back().first = offer;
+      std::ranges::push_heap(bottlenecks_, std::greater());
+      continue;
+    }
+    bottlenecks_.pop_back();
+    for (std::size_t i = 0; bottleneck.unfixed > 0; ++i) {
+      Flow& flow = flows_[bottleneck.flows[i]];
+      if (std::exchange(flow.is_fixed, true)) {
+        continue;
+      }
+      --unfixed;
+      set_rate(flow, offer * flow.weight);
+      for (const Index index : flow.resources) {
+        resources_[index].spare -= flow.rate;
+        resources_[index].weight -= flow.weight;
+        --resources_[index].unfixed;
+      }
+    }
+  }
+}
+
+void FluidNetwork::set_rate(Flow& flow, double rate) {
+  if (rate == flow.rate) {
+    return;
+  }
+  const Time now = events_.now();
+  flow.left = std::max(0.0, flow.left - flow.rate * static_cast<double>(now - flow.since));
+  // A flow that is alone takes exactly what it does in the other models, however long.
+  const Time span =
+      flow.rate == 0 && rate == 1 ? holding_time(flights()[flow.flight].size) : round_up(flow.left / rate);
+  flow.since = now;
+  flow.rate = rate;
+  flow.due = span < kNever - now ? now + span : kNever;
+}
+
+// When one of these ends, all the others are visited again, so they need no events yet.
+void FluidNetwork::schedule_first_ends() {
+  Time first = kNever;
+  for (const Index index : connected_) {
+    first = std::min(first, flows_[index].due);
+  }
+  if (first == kNever) {
+    interpret::refuse_time();
+  }
+  for (const Index index : connected_) {
+    if (flows_[index].due == first) {
+      events_.push(first, index);
+    }
+  }
+}
+
+}  // namespace parlance::network

@@ -1,0 +1,51 @@
+#include "backends/network/models/lockstep.h"
+
+#include <span>
+
+#include "runtime/values/error.h"
+
+namespace parlance::network {
+
+void LockstepNetwork::add_legs(const Flight& flight, LargestSizes& largest) const {
+  std::array<Leg, 2> legs;
+  const int count = topology_->legs(node_of(flight.sender), node_of(flight.receiver), legs.data());
+  if (count == 0) {
+    throw Error("only an X-net can run in lockstep; use --set lockstep=false");
+  }
+  for (const Leg& leg : std::span(legs).first(static_cast<std::size_t>(count))) {
+    Int& size = largest[{leg.direction, leg.length}];
+    size = std::max(size, flight.size);
+  }
+}
+
+Time LockstepNetwork::duration_of(const LargestSizes& largest) const {
+  Time duration = figures_.latency;
+  for (const auto& [leg, size] : largest) {
+    duration = after(duration, times(leg.second, after(figures_.hop_latency, holding_time(size))));
+  }
+  return duration;
+}
+
+Time LockstepNetwork::quiet_time(const Flight& flight) const {
+  if (node_of(flight.sender) == node_of(flight.receiver)) {
+    return Fabric::quiet_time(flight);
+  }
+  LargestSizes largest;
+  add_legs(flight, largest);
+  return duration_of(largest);
+}
+
+// Nothing is delivered before the batch is closed, so no task can add to it meanwhile.
+void LockstepNetwork::step(std::vector<Delivery>& deliveries) {
+  const std::size_t first = deliveries.size();
+  LargestSizes largest;
+  do {
+    add_legs(flights()[deliveries.emplace_back(Delivery{events_.pop()}).flight], largest);
+  } while (events_.next_time() == events_.now());
+  busy_until_ = after(std::max(busy_until_, events_.now()), duration_of(largest));
+  for (Delivery& delivery : std::span(deliveries).subspan(first)) {
+    delivery.end = delivery.arrival = busy_until_;
+  }
+}
+
+}  // namespace parlance::network
