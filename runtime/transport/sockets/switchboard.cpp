@@ -165,7 +165,7 @@ class Switchboard::Room {
 
   LineId new_line_id() { return next_line_++; }
 
-  void attach(LineId id, Descriptor socket, LineHandlers handlers) {
+  void attach(LineId id, Descriptor socket, LineHandlers&& handlers) {
     keep_alive(socket.get(), settings_.keep_alive_seconds);
     lines_.try_emplace(id, Stream::socket(context_, kAnyStream, socket.release()), id, std::move(handlers))
         .first->second.read_length();
