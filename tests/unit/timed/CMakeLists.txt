@@ -1,0 +1,1 @@
+parlance_unit_tests(timed_tests parlance_network parlance_generator)
