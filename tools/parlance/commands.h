@@ -70,14 +70,37 @@ struct BuildOptions : CompiledOptions {
   std::vector<std::string> command_line;
 };
 
+/// What a command that simulates is told of the tasks, the machine and the model.
+struct PlatformOptions {
+  std::optional<std::string> tasks;
+  std::optional<std::string> machine;
+  std::optional<std::string> topology;
+  std::optional<std::string> model;
+  std::vector<std::string> settings;
+  std::vector<std::string> collectives;
+};
+
 struct SimOptions : ProgramOptions {
-  std::string tasks = "2";
-  std::string model;
+  PlatformOptions platform;
   Int seed = 1;
   bool per_task = false;
+  bool explain = false;
+  std::optional<std::string> heat_map;
+  std::vector<std::string> sweeps;
+  std::optional<std::string> scaling;
+  std::optional<double> efficiency;
   std::optional<std::string> log_folder;
   bool json = false;
   std::vector<std::string> command_line;
+};
+
+struct TopoOptions {
+  std::string shape;
+  bool json = false;
+};
+
+struct MachinesOptions {
+  std::optional<std::string> name;
 };
 
 struct StatsOptions : ProgramOptions {
@@ -99,6 +122,8 @@ int run(const RunOptions& options);
 int build(const BuildOptions& options);
 int check_command(const CheckOptions& options);
 int sim(const SimOptions& options);
+int topo(const TopoOptions& options);
+int machines(const MachinesOptions& options);
 int stats_command(const StatsOptions& options);
 int examples(const ExamplesOptions& options);
 

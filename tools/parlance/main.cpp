@@ -9,6 +9,7 @@
 #include "support/process.h"
 #include "tools/common/main_guard.h"
 #include "tools/parlance/commands.h"
+#include "tools/parlance/platform.h"
 
 namespace parlance::cli {
 namespace {
@@ -88,15 +89,45 @@ CLI::App* add_check(CLI::App& app, CheckOptions& options) {
   return command;
 }
 
+void add_platform(CLI::App& command, PlatformOptions& options) {
+  const auto add = [&](const char* name, auto& value, const char* type, const char* help) {
+    return command.add_option(name, value, help)->type_name(type)->allow_extra_args(false)->group("The machine");
+  };
+  command.add_option("-n,--tasks", options.tasks, "How many tasks [as many as the shape holds, or 2]")->type_name("N");
+  add("--machine", options.machine, "NAME|FILE", "One of `parlance machines`, or a file [bgq's figures on a torus]");
+  add("--topology", options.topology, "SHAPE", "Such as torus:8x8x4, mesh:16x8 or fattree:4,4/1,2");
+  add("--model", options.model, "TEXT", "How time passes [wormhole]")->check(CLI::IsMember(model_names()));
+  add("--set", options.settings, "KEY=VALUE", "One of the machine's figures, such as latency=2us; repeatable");
+  add("--collective", options.collectives, "KIND=ALGORITHM", "The algorithm of one kind of collective; repeatable");
+}
+
 CLI::App* add_sim(CLI::App& app, SimOptions& options) {
-  CLI::App* command = add_command(app, "sim", "Simulate a program on any number of tasks", options);
-  command->add_option("-n,--tasks", options.tasks, "How many tasks")->capture_default_str();
-  command->add_option("--model", options.model, "How time passes")->check(CLI::IsMember({"logical"}))->required();
+  CLI::App* command = add_command(app, "sim", "Predict a program's time on a simulated machine", options);
+  add_platform(*command, options.platform);
   command->add_option("--seed", options.seed, "For the program's random numbers; 0 draws one")->capture_default_str();
   command->add_flag("--per-task", options.per_task, "Give each task's finishing time");
+  command->add_flag("--explain", options.explain,
+                    "Give the busiest links, the cost of contention and the critical path");
+  command->add_option("--heatmap", options.heat_map, "Draw the load on the links of a grid")->type_name("FILE.svg");
+  command->add_option("--sweep", options.sweeps, "Run at each of tasks=2,4,8, or of a program option's values, or both")
+      ->type_name("NAME=LIST")
+      ->allow_extra_args(false)
+      ->group("Sweeps");
+  command->add_option("--scaling", options.scaling, "Whether the problem grows with the tasks [fixed]")
+      ->check(CLI::IsMember({"fixed", "grown"}))
+      ->group("Sweeps");
+  command->add_option("--efficiency", options.efficiency, "With both sweeps, find the sizes that keep this efficiency")
+      ->group("Sweeps");
   command->add_option("--log-dir", options.log_folder, "Write logs, in this folder");
   command->add_flag("--json", options.json, "Print one JSON document");
   command->footer("Words after -- are the program's own options and the interpreter's; -- --help lists them.");
+  return command;
+}
+
+CLI::App* add_topo(CLI::App& app, TopoOptions& options) {
+  CLI::App* command = app.add_subcommand("topo", "Give a topology's links, diameter, bisection width and distances");
+  command->add_option("SHAPE", options.shape, "Such as torus:8x8x4, mesh:16x8 or fattree:4,4/1,2")->required();
+  command->add_flag("--json", options.json, "Print one JSON document");
   return command;
 }
 
@@ -122,6 +153,11 @@ int dispatch(const support::Words& words) {
   const CLI::App* checking = add_check(app, check_options);
   SimOptions sim_options{.command_line = words};
   const CLI::App* sim_command = add_sim(app, sim_options);
+  TopoOptions topo_options;
+  const CLI::App* topo_command = add_topo(app, topo_options);
+  MachinesOptions machines_options;
+  CLI::App* machines_command = app.add_subcommand("machines", "List the preset machines, or print one as a file");
+  machines_command->add_option("NAME", machines_options.name, "The machine to print");
   StatsOptions stats_options;
   const CLI::App* counting = add_stats(app, stats_options);
   ExamplesOptions examples_options;
@@ -160,6 +196,12 @@ int dispatch(const support::Words& words) {
   }
   if (build_command->parsed()) {
     return build(build_options);
+  }
+  if (topo_command->parsed()) {
+    return topo(topo_options);
+  }
+  if (machines_command->parsed()) {
+    return machines(machines_options);
   }
   if (examples_command->parsed()) {
     return examples(examples_options);

@@ -36,6 +36,31 @@ void make_room_for_files(Int count) {
 Logbook::Logbook(const ir::Compilation& compilation, const Options& options, Wishes wishes, Session& session)
     : compilation_(compilation), options_(options), wishes_(std::move(wishes)), session_(session) {
   log::check_settings(wishes_.file_template);
+  if (wishes_.tables_kept > 0 && wishes_.tables_kept < options_.setup.tasks) {
+    has_logged_.resize(static_cast<std::size_t>(options_.setup.tasks));
+  }
+}
+
+bool Logbook::may_keep_table_of(Int processor) const {
+  if (has_logged_.empty()) {
+    return wishes_.tables_kept > 0;
+  }
+  has_logged_[static_cast<std::size_t>(processor)] = true;
+  if (processor > highest_kept_) {
+    return false;
+  }
+  lowest_loggers_.insert(processor);
+  if (std::ssize(lowest_loggers_) > wishes_.tables_kept) {
+    lowest_loggers_.erase(highest_kept_);
+  }
+  if (std::ssize(lowest_loggers_) == wishes_.tables_kept) {
+    highest_kept_ = *lowest_loggers_.rbegin();
+  }
+  return true;
+}
+
+bool Logbook::may_keep_log_of(Int processor) const {
+  return may_keep_table_of(processor) || (wants_files() && settings_.writes_log(processor));
 }
 
 void Logbook::describe_run(values::DataFiles& files) {
@@ -48,7 +73,7 @@ void Logbook::describe_run(values::DataFiles& files) {
           .program_options = options_.parameter_entries,
           .untrapped_signals = options_.untrapped_signals,
           .comments = options_.comments,
-          .backend_entries = {{"Simulated", "yes; times are logical ticks, not microseconds"}},
+          .backend_entries = wishes_.timing,
           .source_name = compilation_.file.name(),
           .source = compilation_.file.text()};
   run_.untrapped_signals.push_back(SIGALRM);
@@ -94,7 +119,7 @@ log::ProcessorLog Logbook::open(Int processor) const {
 }
 
 Logbook::Page& Logbook::page_of(Int processor) {
-  pages_.resize(static_cast<std::size_t>(options_.setup.tasks));
+  pages_.resize(std::max(pages_.size(), static_cast<std::size_t>(processor) + 1));
   std::unique_ptr<Page>& page = pages_[static_cast<std::size_t>(processor)];
   return *(page ? page : page = std::make_unique<Page>());
 }
@@ -104,6 +129,12 @@ void Logbook::begin(const plan::TaskSet& loggers, values::DataFiles& files) {
     return;
   }
   loggers_ = loggers.size();
+  if (!has_logged_.empty()) {
+    for (const Int processor : loggers) {
+      has_logged_[static_cast<std::size_t>(processor)] = true;
+    }
+    loggers_ = std::count(has_logged_.begin(), has_logged_.end(), true);
+  }
   choose_files(loggers);
   describe_run(files);
   // The rest have nothing to write until the end. The first is opened in any case, to find an unwritable folder now.

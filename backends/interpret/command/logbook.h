@@ -26,6 +26,7 @@ class Logbook final : public Scribe {
     Int tables_kept = 0;         ///< of so many of the processors that log, the lowest, the tables are kept in memory
     bool keeps_outputs = false;  ///< rather than printing them
     std::vector<std::string> command_line;
+    log::Entries timing{{"Simulated", "yes; times are logical ticks, not microseconds"}};
   };
 
   using Table = std::vector<log::PrintedColumn>;
@@ -40,13 +41,11 @@ class Logbook final : public Scribe {
   [[nodiscard]] Int loggers() const { return loggers_; }
   [[nodiscard]] bool wrote_files() const { return !with_files_.empty(); }
 
-  [[nodiscard]] bool may_keep_log_of(Int processor) const override {
-    return wishes_.tables_kept > 0 || (wants_files() && settings_.writes_log(processor));
-  }
+  [[nodiscard]] bool may_keep_log_of(Int processor) const override;
   void begin(const plan::TaskSet& loggers, values::DataFiles& files) override;
   void output(std::string_view line) override;
   [[nodiscard]] bool keeps_log_of(Int processor) const override {
-    return !pages_.empty() && pages_[static_cast<std::size_t>(processor)] != nullptr;
+    return processor < std::ssize(pages_) && pages_[static_cast<std::size_t>(processor)] != nullptr;
   }
   void log(Int processor, const log::ColumnSpec& column, double value) override;
   void compute_aggregates(Int processor) override;
@@ -62,6 +61,7 @@ class Logbook final : public Scribe {
   };
 
   [[nodiscard]] bool wants_files() const { return !wishes_.file_template.empty() && wishes_.file_template != "$"; }
+  [[nodiscard]] bool may_keep_table_of(Int processor) const;
   void describe_run(values::DataFiles& files);
   void choose_files(const plan::TaskSet& loggers);
   [[nodiscard]] log::ProcessorLog open(Int processor) const;
@@ -79,6 +79,12 @@ class Logbook final : public Scribe {
   std::optional<support::TemporaryFolder> spool_;  ///< for logs that go to standard output, one after another
   plan::TaskSet with_files_;
   Int loggers_ = 0;
+
+  // What the planner's questions reveal, if only some tables are kept.
+  mutable std::vector<bool> has_logged_;
+  mutable std::set<Int> lowest_loggers_;
+  mutable Int highest_kept_ = INT64_MAX;
+
   std::vector<std::unique_ptr<Page>> pages_;
   std::optional<log::ProcessorLog> sample_;  ///< answers THE VALUE OF for processors without a file
   std::set<std::string> warnings_;

@@ -73,6 +73,11 @@ Options read_options(const ir::Compilation* compilation, const OptionChoices& ch
 
   const values::ParsedOptions parsed = values::parse_options(table, arguments);
   if (parsed.request != values::Request::kRun) {
+    if (choices.is_timed) {
+      std::erase_if(table, [&](const Option& row) {
+        return row.help == own[kMulticasts].help || row.help == own[kHierarchy].help;
+      });
+    }
     return {.help = parsed.request == values::Request::kHelp ? help_text(choices.name, table)
                                                              : usage_text(choices.name, table)};
   }
@@ -94,7 +99,17 @@ Options read_options(const ir::Compilation* compilation, const OptionChoices& ch
                               {own[kHierarchy].help, options.hierarchy},
                               {own[kSeed].help, std::to_string(options.setup.seed)},
                               {own[kKillRepetitions].help, std::to_string(value(kKillRepetitions).integer)}};
+  if (choices.is_timed) {
+    for (const Own row : {kMulticasts, kHierarchy}) {
+      if (value(row).given) {
+        throw Error(fmt::format("{} belongs to logical time; give --model logical, or describe a machine with {}",
+                                own[row].long_name, row == kHierarchy ? "--topology and --set" : "--collective"));
+      }
+      std::erase_if(options.standard_entries, [&](const log::Entry& entry) { return entry.key == own[row].help; });
+    }
+  }
   for (std::size_t i = 0; i < parameters; ++i) {
+    options.given_parameters.push_back(parsed.values[i].given);
     options.setup.parameters.push_back(parsed.values[i].integer);
     options.parameter_entries.push_back({table[i].help, std::to_string(parsed.values[i].integer)});
   }

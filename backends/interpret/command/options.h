@@ -18,11 +18,13 @@ struct OptionChoices {
   std::optional<Int> tasks;  ///< if the command has settled it; there is then no `--tasks`
   Int default_seed = 0;      ///< 0 draws one
   std::vector<values::Option> extra;
+  bool is_timed = false;  ///< on a modelled machine, where the options of logical time are errors
 };
 
 struct Options {
   std::optional<std::string> help;  ///< if there, it is to be printed and nothing run
   Setup setup;                      ///< without listener, scribe or progress
+  std::vector<bool> given_parameters;
   std::string hierarchy;
   std::vector<std::string> comments;
   std::vector<int> untrapped_signals;

@@ -58,17 +58,26 @@ Session::~Session() {
   }
 }
 
-Outcome Session::run(Setup setup, TimingModel& model, std::string label) {
+template <typename Timing>
+Outcome Session::run_with(Setup setup, Timing& timing, std::string label) {
   if (!std::exchange(has_run_, true) && has_embedded_code(*compilation_.program)) {
     warn("the interpreter does not run embedded code");
   }
   label_ = std::move(label);
   setup.on_progress = [this](const Progress& progress) { on_progress(progress); };
   Outcome outcome = received_signal != 0 ? Outcome{.ending = Ending::kInterrupted, .signal = received_signal}
-                                         : interpret(compilation_, setup, model);
+                                         : interpret(compilation_, setup, timing);
   flush();
   clear_bar();
   return outcome;
+}
+
+Outcome Session::run(Setup setup, TimingModel& model, std::string label) {
+  return run_with(std::move(setup), model, std::move(label));
+}
+
+Outcome Session::run(Setup setup, Network& network, std::string label) {
+  return run_with(std::move(setup), network, std::move(label));
 }
 
 void Session::on_progress(const Progress& progress) {

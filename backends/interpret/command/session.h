@@ -21,6 +21,7 @@ class Session {
 
   /// `label` stands before the bar. Warns, once, that embedded code is not run.
   [[nodiscard]] Outcome run(Setup setup, TimingModel& model, std::string label = "simulating");
+  [[nodiscard]] Outcome run(Setup setup, Network& network, std::string label = "simulating");
 
   /// A line for standard output, which is written within a few milliseconds. Throws Error if that fails.
   void print_line(std::string_view line);
@@ -35,6 +36,8 @@ class Session {
  private:
   using Clock = std::chrono::steady_clock;
 
+  template <typename Timing>
+  Outcome run_with(Setup setup, Timing& timing, std::string label);
   void on_progress(const Progress& progress);
   void flush();
   void clear_bar();

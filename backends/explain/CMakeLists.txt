@@ -1,0 +1,1 @@
+parlance_library(parlance_explain PUBLIC parlance_network parlance_interpret)
