@@ -1,0 +1,1 @@
+parlance_unit_tests(network_tests parlance_network)

@@ -1,0 +1,35 @@
+#include <fmt/core.h>
+
+#include <filesystem>
+
+#include "backends/network/machine/description.h"
+#include "support/files.h"
+#include "tools/parlance/commands.h"
+
+namespace parlance::cli {
+namespace {
+
+std::string list_of_presets() {
+  std::string text;
+  for (const network::Description& preset : network::presets()) {
+    text += fmt::format("{:<15}{:<26}{}\n", preset.name, preset.shape.value_or("(a torus to fit)"), preset.summary);
+  }
+  return text +
+         "\nNone was checked against hardware, and most figures are assumed. `parlance machines NAME` says which.\n";
+}
+
+/// A file that is wrong is bad input; a name that means nothing is a wrong command line.
+network::Description load(const std::string& name) {
+  const auto read = [&] { return network::Description::load(name); };
+  std::error_code ignored;
+  return std::filesystem::exists(name, ignored) ? read() : as_usage_error(read);
+}
+
+}  // namespace
+
+int machines(const MachinesOptions& options) {
+  support::write_standard_output(options.name ? load(*options.name).file_text() : list_of_presets());
+  return kSuccess;
+}
+
+}  // namespace parlance::cli
