@@ -69,7 +69,7 @@ std::string path_text(const Explanation& explanation, const source::SourceFile& 
                     microseconds_text(part.total()), microseconds_text(part.working), microseconds_text(part.overhead),
                     microseconds_text(part.travelling), microseconds_text(part.queueing), excerpt(file, part.line)});
   }
-  return "Critical path, in microseconds:\n" + in_columns(rows, ">>>>>>><") +
+  return "Critical path, in microseconds:\n" + in_columns(rows, ">>.....<") +
          (path.size() > kMostLines ? fmt::format("  {} more lines; --json gives them all.\n", path.size() - kMostLines)
                                    : "");
 }

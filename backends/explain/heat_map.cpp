@@ -19,11 +19,13 @@ using Axis = LoadGrid::Axis;
 using interpret::count_of;
 
 constexpr double kMargin = 24;
-constexpr double kLeastWidth = 660;
-constexpr double kUsualWidth = 1120;
+constexpr double kLeastWidth = 680;
+constexpr double kUsualWidth = 1160;
+constexpr double kUsualHeight = 1800;  ///< of all the panels' cells
+constexpr double kLeastPitch = 14;
 constexpr double kLineHeight = 17;
 constexpr double kLetterWidth = 6.6;
-constexpr double kTickRoom = 18;
+constexpr double kTickRoom = 22;
 
 constexpr std::string_view kIdle = "stroke='#c4c4c4'";
 constexpr std::string_view kNote = "fill='#555'";
@@ -81,6 +83,9 @@ class Painter {
   [[nodiscard]] double columns() const { return static_cast<double>(grid_.x_axis().cells()); }
   [[nodiscard]] double rows() const { return static_cast<double>(grid_.y_axis().cells()); }
   [[nodiscard]] std::size_t dimensions() const { return loads_.topology().sides().size(); }
+  [[nodiscard]] Int panel_rows() const { return (grid_.slices() + per_row_ - 1) / per_row_; }
+  [[nodiscard]] bool has_diagonals() const { return grid_.directions() == LoadGrid::kSteps.size(); }
+  [[nodiscard]] bool is_roomy() const { return pitch_ >= 24; }
   [[nodiscard]] bool counts_messages() const { return peak_.load.carried == 0; }
 
   void lay_out() {
@@ -89,12 +94,14 @@ class Painter {
     const double label_width = kLetterWidth * static_cast<double>(slice_label(slices - 1).size());
     per_row_ = slices <= 6 ? slices : columns() <= 3 ? 8 : 4;
     while (per_row_ > 1 &&
-           static_cast<double>(per_row_) * (std::max(columns() * 14, label_width) + left_room_ + kMargin) >
+           static_cast<double>(per_row_) * (std::max(columns() * kLeastPitch, label_width) + left_room_ + kMargin) >
                kUsualWidth) {
       per_row_ = (per_row_ + 1) / 2;
     }
     const double room = kUsualWidth / static_cast<double>(per_row_) - left_room_ - kMargin;
-    pitch_ = std::clamp(std::floor(std::min(room / columns(), 760 / rows())), 14.0, slices > 1 ? 48.0 : 64.0);
+    const Int all_rows = panel_rows() * (std::ssize(grid_.crossings()) + 1);
+    const double height = std::min(kUsualHeight / static_cast<double>(all_rows), 760.0);
+    pitch_ = std::clamp(std::floor(std::min(room / columns(), height / rows())), kLeastPitch, slices > 1 ? 48.0 : 64.0);
     panel_width_ = left_room_ + std::max(columns() * pitch_, label_width) + kMargin;
     width_ = std::max(kLeastWidth, kMargin + static_cast<double>(per_row_) * panel_width_);
   }
@@ -112,7 +119,7 @@ class Painter {
   }
 
   void note(std::string_view words) {
-    const auto letters = static_cast<std::size_t>((width_ - 2 * kMargin) / 6);
+    const auto letters = static_cast<std::size_t>((width_ - 2 * kMargin) / kLetterWidth);
     const std::string lines = paragraph(std::string(words), letters);
     for (std::size_t start = 0, end = 0; start < lines.size(); start = end + 1) {
       end = lines.find('\n', start);
@@ -127,7 +134,7 @@ class Painter {
     }
     constexpr int kShades = 80;
     constexpr double kLength = 400;
-    const Point corner{kMargin + 126, top_ + 32};
+    const Point corner{kMargin + 126, top_ + 38};
     for (int shade = 0; shade < kShades; ++shade) {
       svg_.rectangle(corner + Point{shade * kLength / kShades, 0}, {kLength / kShades + 0.5, 12},
                      fmt::format("fill='{}'", colour_of((shade + 0.5) / kShades)));
@@ -136,7 +143,7 @@ class Painter {
     const Point below{0, 27};
     svg_.text(Point{kMargin, corner.y} + above, counts_messages() ? "Empty messages" : "Carried one way");
     if (!counts_messages()) {
-      svg_.text(Point{kMargin, corner.y} + below, "Busy, of the run");
+      svg_.text(Point{kMargin, corner.y} + below, "Time busy");
     }
     for (const double part : {0.0, 0.25, 0.5, 0.75, 1.0}) {
       const Point tick = corner + Point{part * kLength, 0};
@@ -155,7 +162,7 @@ class Painter {
     }
     svg_.line(corner + Point{kLength + 30, 6}, corner + Point{kLength + 52, 6}, kIdle);
     svg_.text(corner + Point{kLength + 58, 10}, "idle");
-    top_ = corner.y + 32;
+    top_ = corner.y + 36;
   }
 
   /// A panel for each slice. `draw` gets the place of the first cell's centre.
@@ -176,8 +183,7 @@ class Painter {
       ticks(corner);
       draw(slice, corner + Point{pitch_ / 2, pitch_ / 2});
     }
-    const Int panel_rows = (grid_.slices() + per_row_ - 1) / per_row_;
-    top_ += static_cast<double>(panel_rows) * height;
+    top_ += static_cast<double>(panel_rows()) * height;
   }
 
   void ticks(Point corner) {
@@ -226,7 +232,7 @@ class Painter {
         svg_.line(origin + Point{place.x, top * pitch_}, origin + Point{place.x, bottom * pitch_}, kIdle);
       }
       for (const double slope : {-1.0, 1.0}) {
-        if (const Point half = Point{1, slope} * (pitch_ / 2); grid_.directions() == LoadGrid::kSteps.size()) {
+        if (const Point half = Point{1, slope} * (pitch_ / 2); has_diagonals() && is_roomy()) {
           svg_.line(origin + place + half * -1, origin + place + half, "stroke='#dcdcdc'");
         }
       }
@@ -239,7 +245,7 @@ class Painter {
       for (std::size_t slot = 0; slot < grid_.directions(); ++slot) {
         arrow(centre, LoadGrid::kSteps[slot], grid_.at(slice, x, y, slot));
       }
-      if (pitch_ >= 20) {
+      if (is_roomy()) {
         svg_.circle(centre, pitch_ * 0.08, "fill='#fff' stroke='#555'");
       }
     });
@@ -252,22 +258,24 @@ class Painter {
     }
     const double span = std::hypot(step.x, step.y);
     const Point ahead = Point{step.x / span, step.y / span} * pitch_;
-    const double thickness =
-        (grid_.directions() == LoadGrid::kSteps.size() ? 0.08 : 0.125) * (0.6 + 0.4 * heat_of(link));
-    const Point side = Point{-ahead.y, ahead.x} * thickness;
+    const double reach = has_diagonals() ? 0.12 : is_roomy() ? 0.15 : 0.19;
+    const Point barb = Point{-ahead.y, ahead.x} * (reach * (0.7 + 0.3 * heat_of(link)));
+    const Point side = barb * (is_roomy() ? 0.5 : 1);
     const Point tip = centre + ahead * (span / 2);
-    const Point neck = tip + ahead * -0.15;
-    const Point tail = centre + ahead * (grid_.directions() == LoadGrid::kSteps.size() ? 0.19 : 0.125);
-    mark(std::array{centre, tail + side, neck + side, tip, neck + side * -1, tail + side * -1}, link);
+    const Point neck = tip + ahead * -0.2;
+    const Point tail = centre + ahead * 0.14;
+    mark(std::array{centre, tail + side, neck + side, neck + barb, tip, neck + barb * -1, neck + side * -1,
+                    tail + side * -1},
+         link);
   }
 
   void across(Int slice, std::size_t crossing, Point origin) {
     for_each_cell(origin, [&](Int x, Int y, Point centre) {
-      const double half = 0.4 * pitch_;
-      svg_.line(centre + Point{-0.2 * pitch_, 0}, centre + Point{0.2 * pitch_, 0}, kIdle);
+      const double half = std::min(0.42 * pitch_, 15.0);
+      svg_.circle(centre, 1.5, "fill='#c4c4c4'");
       for (const bool is_upward : {true, false}) {
         const double sign = is_upward ? -1 : 1;
-        const Point base = centre + Point{0, sign * 0.04 * pitch_};
+        const Point base = centre + Point{0, sign * 0.5};
         if (const LinkLoad& link = grid_.at(slice, x, y, grid_.slot_across(crossing, is_upward));
             link.load.messages > 0) {
           mark(std::array{base + Point{-half, 0}, base + Point{0, sign * half}, base + Point{half, 0}}, link);
@@ -303,7 +311,7 @@ class Painter {
     if (peak_.load.messages > 0) {
       note(fmt::format("Busiest: {}{}.", describe(peak_), loads_.figures().header_bytes > 0 ? ", with headers" : ""));
       note(std::string("An arrow is the traffic that leaves a node in that direction.") +
-           (grid_.x_axis().wraps || grid_.y_axis().wraps ? " Links that pass the edge wrap around." : ""));
+           (grid_.x_axis().wraps || grid_.y_axis().wraps ? " Links past the edge wrap around." : ""));
     }
     if (std::ranges::any_of(axes, [](const Axis& axis) { return axis.block > 1; })) {
       note(fmt::format("Aggregated: each point is a block of {} nodes, and shows its busiest link in each direction.",

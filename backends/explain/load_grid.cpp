@@ -9,7 +9,7 @@ namespace {
 constexpr Int kMostCellsInLine = 64;
 constexpr Int kMostCells = 4096;
 constexpr Int kMostSlices = 16;
-constexpr Int kMostPanels = 48;
+constexpr Int kMostPanels = 32;
 
 bool has_diagonals(const network::Topology& topology) {
   std::array<network::Leg, 2> legs;

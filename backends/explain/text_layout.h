@@ -8,8 +8,9 @@ namespace parlance::explain {
 
 using Row = std::vector<std::string>;
 
-/// Indented lines of cells. `alignments` has `<` or `>` for each column. Only the last may hold other than ASCII.
-[[nodiscard]] std::string in_columns(const std::vector<Row>& rows, std::string_view alignments);
+/// Indented lines of cells. `alignments` has for each column `<`, `>`, or `.` for decimals under a heading. Only the
+/// last column may hold other than ASCII.
+[[nodiscard]] std::string in_columns(std::vector<Row> rows, std::string_view alignments);
 
 /// Broken at spaces into lines of at most that width, where that is possible.
 [[nodiscard]] std::string paragraph(std::string text, std::size_t width = 100);

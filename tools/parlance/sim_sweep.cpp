@@ -41,7 +41,11 @@ void add_axis(SweepPlan& plan, const std::string& text) {
   const std::string list = text.substr(equals + 1);
   if (name == "tasks") {
     refuse_if(!plan.task_counts.empty(), "--sweep tasks is given twice; put all the counts in one list");
-    plan.task_counts = as_usage_error([&] { return check::parse_task_counts(list); });
+    try {
+      plan.task_counts = check::parse_task_counts(list);
+    } catch (const Error& error) {
+      throw UsageError(fmt::format("in --sweep {}: {}", text, error.what()));
+    }
   } else {
     refuse_if(!plan.option.empty(),
               fmt::format("--sweep takes one of the program's options, but was given {} and {}", plan.option, name));

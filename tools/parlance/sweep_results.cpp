@@ -78,7 +78,7 @@ std::string ratios_text(const SweepResults& results, const Platform& platform) {
     rows.push_back(
         {std::to_string(*sample.value), time_text(sample.time, platform), or_dash(ratio_to_first(sample, results), 3)});
   }
-  return explain::in_columns(rows, ">>>");
+  return explain::in_columns(rows, ">.>");
 }
 
 std::string assumptions_text(Problem problem, const std::vector<Sample>& bases) {
@@ -111,7 +111,7 @@ std::string scaling_text(const SweepResults& results, const Platform& platform) 
                     or_dash(scaling.serial_fraction, 5),
                     shows_shapes ? platform.with_tasks(sample.tasks).machine().topology->shape() : ""});
   }
-  return explain::in_columns(rows, ">>>>>>><") + "\n" + assumptions_text(plan.problem, bases);
+  return explain::in_columns(rows, ">>.>>>><") + "\n" + assumptions_text(plan.problem, bases);
 }
 
 std::string isoefficiency_text(const SweepResults& results) {

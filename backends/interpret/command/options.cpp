@@ -73,6 +73,7 @@ Options read_options(const ir::Compilation* compilation, const OptionChoices& ch
 
   const values::ParsedOptions parsed = values::parse_options(table, arguments);
   if (parsed.request != values::Request::kRun) {
+    // They are parsed only to be refused.
     if (choices.is_timed) {
       std::erase_if(table, [&](const Option& row) {
         return row.help == own[kMulticasts].help || row.help == own[kHierarchy].help;
