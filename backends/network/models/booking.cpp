@@ -19,7 +19,7 @@ BookingNetwork::BookingNetwork(const Machine& machine, Int tasks, const collecti
       books_links_(books_links),
       outboxes_(nodes_in_use_),
       injection_(nodes_in_use_ * static_cast<std::size_t>(figures_.ports)),
-      ejection_(books_links ? nodes_in_use_ * static_cast<std::size_t>(figures_.ports) : 0),
+      ejection_(nodes_in_use_ * static_cast<std::size_t>(figures_.ports)),
       links_(books_links ? topology_->link_ids() : 0),
       route_(books_links ? static_cast<std::size_t>(topology_->longest_route()) : 0) {}
 
@@ -57,6 +57,12 @@ FlightId BookingNetwork::meld_siblings(FlightId first) {
 void BookingNetwork::inject(FlightId id) {
   const Node node = node_of(flights()[id].sender);
   Outbox& outbox = outboxes_[static_cast<std::size_t>(node)];
+  // Messages mostly come in order, and then form a chain, from which taking the first costs nothing.
+  if (const FlightId newest = std::exchange(outbox.newest, id);
+      newest != kNoFlight && flights()[newest].precedes(flights()[id])) {
+    meld(newest, id);
+    return;
+  }
   outbox.first = outbox.first == kNoFlight ? id : meld(outbox.first, id);
   if (outbox.first == id) {
     schedule(node);
@@ -102,7 +108,7 @@ void BookingNetwork::step(std::vector<Delivery>& deliveries) {
   }
   deliveries.push_back({id, end, after(end, latency_over(length))});
 
-  outbox = {.first = meld_siblings(flight.links[kChild])};
+  outbox = {.first = meld_siblings(flight.links[kChild]), .newest = outbox.newest == id ? kNoFlight : outbox.newest};
   if (outbox.first != kNoFlight) {
     schedule(node);
   }

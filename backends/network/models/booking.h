@@ -18,6 +18,7 @@ class BookingNetwork final : public Fabric {
   struct Outbox {
     Time booking = interpret::kNever;       ///< of the first; any other event for this node is stale
     FlightId first = interpret::kNoFlight;  ///< the root of a pairing heap, whose links are the child and the sibling
+    FlightId newest = interpret::kNoFlight;
   };
 
   void inject(FlightId id) override;

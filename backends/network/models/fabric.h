@@ -1,10 +1,10 @@
 #pragma once
 
-#include <cstdlib>
 #include <memory>
 
 #include "backends/network/machine/machine.h"
 #include "backends/network/models/event_queue.h"
+#include "backends/network/models/zeroed_array.h"
 
 namespace parlance::network {
 
@@ -16,26 +16,6 @@ using interpret::times;
 
 /// Rounded up to a picosecond. Throws Error if that does not fit.
 [[nodiscard]] Time time_to_carry(__int128 bytes, Int bytes_per_second);
-
-/// An array of zeros whose pages cost nothing until they are used, since a few tasks may run on a huge machine.
-template <typename Item>
-class ZeroedArray {
- public:
-  explicit ZeroedArray(std::size_t size) : items_(static_cast<Item*>(std::calloc(size + 1, sizeof(Item)))) {
-    if (!items_) {
-      throw std::bad_alloc();
-    }
-  }
-
-  Item& operator[](std::size_t index) { return items_.get()[index]; }
-
- private:
-  struct Free {
-    void operator()(Item* items) const { std::free(items); }
-  };
-
-  std::unique_ptr<Item, Free> items_;
-};
 
 /// What the models have in common: the processors' costs, messages within a node, and the choice of collectives.
 class Fabric : public interpret::Network {
