@@ -59,7 +59,8 @@ class Predictions(SimTest):
 
     def test_the_tasks_fill_the_shape_or_the_shape_fits_the_tasks(self):
         for options, tasks in [("--topology mesh:3x2", 6), ("--topology mesh:3x2 -n 4", 4),
-                               ("--topology ring:3 --set tasks_per_node=4", 12), ("--topology ring:5 --model logical", 5)]:
+                               ("--topology ring:3 --set tasks_per_node=4", 12),
+                               ("--topology ring:5 --model logical", 5)]:
             self.assertEqual(self.predict(ONE_MESSAGE, options)["tasks"], tasks)
         self.assertEqual(self.predict(ONE_MESSAGE, "-n 27")["topology"], "torus:3x3x3")
 
@@ -195,7 +196,8 @@ class Explanations(SimTest):
     def test_lockstep_is_compared_without_it(self):
         # In lockstep two steps take 1 each.
         source = "Task 0 sends a 1000 byte message to task 2."
-        contention = self.ideal(source, "--topology xnet:5x5 --set lockstep=true --explain")["explanation"]["contention"]
+        document = self.ideal(source, "--topology xnet:5x5 --set lockstep=true --explain")
+        contention = document["explanation"]["contention"]
         self.assertEqual((contention["loggp_time_us"], contention["lost_us"]), (1, 1))
 
     def test_a_run_of_no_time(self):
