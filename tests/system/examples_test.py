@@ -14,14 +14,24 @@ SMALL = {
     "bandwidth": "--windows=2 --window=4 --largest=4",
     "barrier": "--reps=3",
     "bidirectional": "--windows=2 --window=4 --largest=16",
+    "block_cyclic": "--factor=2 --bytes=64",
     "broadcast": "--reps=3 --largest=16",
+    "grid_shift": "--bytes=8",
+    "grid_transpose": "--order=2",
     "halo2d": "--side=8 --work=10 --steps=3",
     "hot_spot": "--bytes=64 --reps=3",
     "integrity": "--bytes=1003 --duration=10",
     "latency": "--trips=3 --warmups=1 --largest=4",
+    "mesh_broadcast": "--bytes=64",
     "message_rate": "--windows=3 --window=4",
+    "odd_even_sort": "--keys=300",
+    "reduction_order": "--per-node=2 --length=4 --across-first=1",
     "ring": "--bytes=64 --reps=3 --shuffles=1",
+    "torus_reduce": "--length=4",
 }
+
+# Three tasks fill neither a square grid nor nodes of two.
+NEED_FOUR_TASKS = {"block_cyclic", "grid_shift", "grid_transpose", "reduction_order"}
 
 # Columns that are not measurements, and start at 0.
 MAY_BE_ZERO = {"Bytes", "Offset (bytes)", "Order"}
@@ -45,7 +55,8 @@ class FirstPrograms:
         self.assertCountEqual(names, SMALL)
         for name in names:
             with self.subTest(name):
-                result = self.parlance("run", name, "-n3", "--json", "--", *SMALL[name].split())
+                tasks = 4 if name in NEED_FOUR_TASKS else 3
+                result = self.parlance("run", name, f"-n{tasks}", "--json", "--", *SMALL[name].split())
                 self.assert_measurements(self.document(result))
 
     def test_the_programs_in_the_readme_and_the_tutorial_run(self):
