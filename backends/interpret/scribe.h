@@ -14,7 +14,7 @@ class Scribe {
   virtual ~Scribe() = default;
 
   /// While planning. False if `keeps_log_of` will be, whoever turns out to log.
-  [[nodiscard]] virtual bool may_keep_log_of(Int processor) const = 0;
+  [[nodiscard]] virtual bool may_keep_log_of(Int processor) = 0;
 
   /// After planning has succeeded, with at least those of these that will log a value, and the files that planning
   /// read.

@@ -25,7 +25,7 @@ std::vector<Piece> plan_of(const ir::Program& program, const PlanCase& wanted, M
   const interpret::Budget budget(wanted.tasks);
   std::vector<Piece> pieces;
   interpret::PlanWriter writer(wanted.tasks, budget, [&](Piece piece) { pieces.push_back(std::move(piece)); });
-  interpret::Evaluator(program, setup, files, writer, [](std::size_t) {}).plan();
+  interpret::Evaluator(program, setup, std::nullopt, files, writer, [](std::size_t) {}).plan();
   if (std::optional<Piece> last = writer.finish()) {
     pieces.push_back(std::move(*last));
   }

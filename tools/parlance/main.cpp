@@ -3,6 +3,7 @@
 #include <climits>
 #include <sstream>
 
+#include "backends/network/topology/shapes.h"
 #include "runtime/values/mpi_operators.h"
 #include "runtime/values/version.h"
 #include "support/files.h"
@@ -128,6 +129,7 @@ CLI::App* add_topo(CLI::App& app, TopoOptions& options) {
   CLI::App* command = app.add_subcommand("topo", "Give a topology's links, diameter, bisection width and distances");
   command->add_option("SHAPE", options.shape, "Such as torus:8x8x4, mesh:16x8 or fattree:4,4/1,2")->required();
   command->add_flag("--json", options.json, "Print one JSON document");
+  command->footer("Shapes:\n" + network::shape_help());
   return command;
 }
 

@@ -41,7 +41,7 @@ Logbook::Logbook(const ir::Compilation& compilation, const Options& options, Wis
   }
 }
 
-bool Logbook::may_keep_table_of(Int processor) const {
+bool Logbook::may_keep_table_of(Int processor) {
   if (has_logged_.empty()) {
     return wishes_.tables_kept > 0;
   }
@@ -59,7 +59,7 @@ bool Logbook::may_keep_table_of(Int processor) const {
   return true;
 }
 
-bool Logbook::may_keep_log_of(Int processor) const {
+bool Logbook::may_keep_log_of(Int processor) {
   return may_keep_table_of(processor) || (wants_files() && settings_.writes_log(processor));
 }
 

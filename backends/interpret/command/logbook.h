@@ -41,7 +41,7 @@ class Logbook final : public Scribe {
   [[nodiscard]] Int loggers() const { return loggers_; }
   [[nodiscard]] bool wrote_files() const { return !with_files_.empty(); }
 
-  [[nodiscard]] bool may_keep_log_of(Int processor) const override;
+  [[nodiscard]] bool may_keep_log_of(Int processor) override;
   void begin(const plan::TaskSet& loggers, values::DataFiles& files) override;
   void output(std::string_view line) override;
   [[nodiscard]] bool keeps_log_of(Int processor) const override {
@@ -61,7 +61,7 @@ class Logbook final : public Scribe {
   };
 
   [[nodiscard]] bool wants_files() const { return !wishes_.file_template.empty() && wishes_.file_template != "$"; }
-  [[nodiscard]] bool may_keep_table_of(Int processor) const;
+  [[nodiscard]] bool may_keep_table_of(Int processor);
   void describe_run(values::DataFiles& files);
   void choose_files(const plan::TaskSet& loggers);
   [[nodiscard]] log::ProcessorLog open(Int processor) const;
@@ -81,9 +81,9 @@ class Logbook final : public Scribe {
   Int loggers_ = 0;
 
   // What the planner's questions reveal, if only some tables are kept.
-  mutable std::vector<bool> has_logged_;
-  mutable std::set<Int> lowest_loggers_;
-  mutable Int highest_kept_ = INT64_MAX;
+  std::vector<bool> has_logged_;
+  std::set<Int> lowest_loggers_;
+  Int highest_kept_ = INT64_MAX;
 
   std::vector<std::unique_ptr<Page>> pages_;
   std::optional<log::ProcessorLog> sample_;  ///< answers THE VALUE OF for processors without a file

@@ -9,6 +9,9 @@ namespace {
 /// Within a node nothing holds a sender back, so at this many unmatched messages it lets the others catch up.
 constexpr std::uint32_t kFurthestAhead = 256;
 
+/// Through a handful of statements.
+constexpr std::size_t kBytesOfPath = 320;
+
 std::uint8_t flag_of(Flight::Waiter waiter) {
   return waiter == Flight::Waiter::kCall ? Posting::kBlocks : Posting::kAwaited;
 }
@@ -24,8 +27,7 @@ TimedScheduler::TimedScheduler(const ir::Program& program, const Setup& setup, N
       costs_(network.costs()),
       errands_(tasks_.size()) {
   if (setup.finds_critical_path) {
-    constexpr double kBytesOfPaths = 1024;
-    budget.require(kBytesOfPaths * static_cast<double>(setup.tasks), "the critical path");
+    budget.require(static_cast<double>(3 * kBytesOfPath * tasks_.size()), "the critical path");
     paths_.emplace(setup.tasks);
   }
 }
@@ -234,7 +236,8 @@ inline void TimedScheduler::post_send(std::int32_t receiver, Posting posting, Wa
   count_in_totals(posting.size);
   waiter == Waiter::kCall ? void(++errands.unfinished_in_call) : void(++task.unmatched);
   if (flights_.is_full()) [[unlikely]] {
-    budget_.require(2 * static_cast<double>(flights_.capacity() * sizeof(Flight)), "the messages in flight");
+    const std::size_t bytes_for_each = 2 * sizeof(Flight) + (paths_ ? kBytesOfPath : 0);
+    budget_.require(static_cast<double>(flights_.capacity() * bytes_for_each), "the messages in flight");
     flights_.grow();
   }
   const FlightId id = flights_.add({.time = task.done,

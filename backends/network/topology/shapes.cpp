@@ -237,7 +237,8 @@ std::string default_shape(Int nodes) {
       }
     }
   }
-  return fmt::format("torus:{}x{}x{}", best[0], best[1], best[2]);
+  // Shortest first, as a program that deals a power of two to its dimensions has them.
+  return fmt::format("torus:{}x{}x{}", best[2], best[1], best[0]);
 }
 
 std::string shape_help() {

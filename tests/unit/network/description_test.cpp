@@ -85,7 +85,7 @@ TEST(Description, WhatTheUserGivesIsNotAssumed) {
 TEST(Description, SettlesOnTasksAndAShape) {
   Description machine = Description::standard();
   EXPECT_EQ(machine.settle({}).tasks, 2);
-  EXPECT_EQ(machine.settle(24).description.shape, "torus:4x3x2");
+  EXPECT_EQ(machine.settle(24).description.shape, "torus:2x3x4");
   machine.set("tasks_per_node=4");
   EXPECT_EQ(machine.settle(30).description.shape, "torus:2x2x2");
   machine.set_shape("mesh:3x2");

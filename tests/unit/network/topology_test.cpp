@@ -245,11 +245,11 @@ TEST(Divisor, IsExactUpToTheLargestOperand) {
 
 TEST(DefaultShape, HasTheLeastLongestSide) {
   EXPECT_EQ(default_shape(1), "torus:1x1x1");
-  EXPECT_EQ(default_shape(13), "torus:13x1x1");
-  EXPECT_EQ(default_shape(16), "torus:4x2x2");
-  EXPECT_EQ(default_shape(360), "torus:9x8x5");
+  EXPECT_EQ(default_shape(13), "torus:1x1x13");
+  EXPECT_EQ(default_shape(16), "torus:2x2x4");
+  EXPECT_EQ(default_shape(360), "torus:5x8x9");
   EXPECT_EQ(default_shape(4096), "torus:16x16x16");
-  EXPECT_EQ(default_shape(1 << 20), "torus:128x128x64");
+  EXPECT_EQ(default_shape(1 << 20), "torus:64x128x128");
 }
 
 }  // namespace

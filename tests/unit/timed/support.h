@@ -15,7 +15,7 @@ inline constexpr Time kMicrosecond = interpret::kPicosecondsInMicrosecond;
 /// Keeps what a program prints.
 class Printout final : public interpret::Scribe {
  public:
-  [[nodiscard]] bool may_keep_log_of(Int /*processor*/) const override { return false; }
+  [[nodiscard]] bool may_keep_log_of(Int /*processor*/) override { return false; }
   void begin(const plan::TaskSet& /*loggers*/, values::DataFiles& /*files*/) override {}
   void output(std::string_view line) override { lines.emplace_back(line); }
   [[nodiscard]] bool keeps_log_of(Int /*processor*/) const override { return false; }
