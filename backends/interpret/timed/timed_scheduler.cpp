@@ -105,7 +105,8 @@ void TimedScheduler::release(std::int32_t processor, Task& task) {
   runnable_.push_back(processor);
 }
 
-void TimedScheduler::advance(std::int32_t processor, Task& task) {
+// Calls between these small functions would be a quarter of the cost of a message.
+[[gnu::flatten]] void TimedScheduler::advance(std::int32_t processor, Task& task) {
   if (std::exchange(task.state, Task::kReady) == Task::kReleased) {
     if (!finish(processor, task, operation_of(task))) {
       task.state = Task::kBlocked;
@@ -303,7 +304,7 @@ inline void TimedScheduler::launch(FlightId id) {
   }
 }
 
-void TimedScheduler::deliver(const Delivery& delivery) {
+[[gnu::flatten, gnu::noinline]] void TimedScheduler::deliver(const Delivery& delivery) {
   Flight& flight = flights_[delivery.flight];
   if (paths_) [[unlikely]] {
     paths_->on_delivery(flight, delivery, network_.quiet_time(flight));

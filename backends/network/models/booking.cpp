@@ -15,18 +15,13 @@ constexpr std::size_t kSibling = 1;
 
 BookingNetwork::BookingNetwork(const Machine& machine, Int tasks, const collectives::Choices& choices, bool books_links)
     : Fabric(machine, tasks, choices, books_links ? sizeof(Time) : 0,
-             sizeof(Outbox) + 2 * sizeof(Time) * static_cast<double>(machine.figures.ports)),
+             sizeof(Outbox) + 2 * sizeof(Time) * static_cast<double>(machine.figures.ports + 1)),
       books_links_(books_links),
       outboxes_(nodes_in_use_),
-      injection_(nodes_in_use_ * static_cast<std::size_t>(figures_.ports)),
-      ejection_(nodes_in_use_ * static_cast<std::size_t>(figures_.ports)),
+      injection_(nodes_in_use_, figures_.ports),
+      ejection_(nodes_in_use_, figures_.ports),
       links_(books_links ? topology_->link_ids() : 0),
       route_(books_links ? static_cast<std::size_t>(topology_->longest_route()) : 0) {}
-
-inline Time& BookingNetwork::earliest_port(ZeroedArray<Time>& ports, Node node) {
-  Time* const first = &ports[static_cast<std::size_t>(node * figures_.ports)];
-  return *std::min_element(first, first + figures_.ports);
-}
 
 inline FlightId BookingNetwork::meld(FlightId one, FlightId other) {
   if (flights()[other].precedes(flights()[one])) {
@@ -54,7 +49,7 @@ FlightId BookingNetwork::meld_siblings(FlightId first) {
   return root;
 }
 
-void BookingNetwork::inject(FlightId id) {
+[[gnu::flatten]] void BookingNetwork::inject(FlightId id) {
   const Node node = node_of(flights()[id].sender);
   Outbox& outbox = outboxes_[static_cast<std::size_t>(node)];
   // Messages mostly come in order, and then form a chain, from which taking the first costs nothing.
@@ -72,13 +67,13 @@ void BookingNetwork::inject(FlightId id) {
 inline void BookingNetwork::schedule(Node node) {
   Outbox& outbox = outboxes_[static_cast<std::size_t>(node)];
   const Time booking =
-      std::max({flights()[outbox.first].time, events_.now(), figures_.ports > 0 ? earliest_port(injection_, node) : 0});
+      std::max({flights()[outbox.first].time, events_.now(), figures_.ports > 0 ? injection_.earliest(node) : 0});
   if (std::exchange(outbox.booking, booking) != booking) {
     events_.push(booking, static_cast<std::uint32_t>(node));
   }
 }
 
-void BookingNetwork::step(std::vector<Delivery>& deliveries) {
+[[gnu::flatten]] void BookingNetwork::step(std::vector<Delivery>& deliveries) {
   const auto node = static_cast<Node>(events_.pop());
   const Time now = events_.now();
   Outbox& outbox = outboxes_[static_cast<std::size_t>(node)];
@@ -102,9 +97,11 @@ void BookingNetwork::step(std::vector<Delivery>& deliveries) {
   }
   if (figures_.ports > 0) {
     if (books_links_) {
-      book(earliest_port(ejection_, destination));
+      Time free = ejection_.earliest(destination);
+      book(free);
+      ejection_.hold_earliest_until(destination, free);
     }
-    earliest_port(injection_, node) = std::max(end, after(now, figures_.gap));
+    injection_.hold_earliest_until(node, std::max(end, after(now, figures_.gap)));
   }
   deliveries.push_back({id, end, after(end, latency_over(length))});
 

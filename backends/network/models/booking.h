@@ -1,6 +1,7 @@
 #pragma once
 
 #include "backends/network/models/fabric.h"
+#include "backends/network/models/ports.h"
 
 namespace parlance::network {
 
@@ -25,16 +26,12 @@ class BookingNetwork final : public Fabric {
   void schedule(Node node);
   FlightId meld(FlightId one, FlightId other);
   FlightId meld_siblings(FlightId first);
-  Time& earliest_port(ZeroedArray<Time>& ports, Node node);
 
   bool books_links_;
   std::vector<Outbox> outboxes_;
-
-  // When each is free.
-  ZeroedArray<Time> injection_;
-  ZeroedArray<Time> ejection_;
-  ZeroedArray<Time> links_;
-
+  Ports injection_;
+  Ports ejection_;
+  ZeroedArray<Time> links_;  ///< when each is free
   std::vector<LinkId> route_;
 };
 

@@ -37,7 +37,10 @@ class Fabric : public interpret::Network {
   virtual void inject(FlightId id) = 0;
 
   [[nodiscard]] Node node_of(std::int32_t processor) const {
-    return tasks_per_node_ == 1 ? processor : processor / tasks_per_node_;
+    if (tasks_per_node_ > 1) [[unlikely]] {
+      return processor / tasks_per_node_;
+    }
+    return processor;
   }
 
   [[nodiscard]] Time latency_over(int links) const {
