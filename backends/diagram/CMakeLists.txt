@@ -1,0 +1,1 @@
+parlance_library(parlance_diagram PUBLIC parlance_explain parlance_interpret)
