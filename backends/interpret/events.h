@@ -45,6 +45,13 @@ struct Event {
   bool completed = true;     ///< false for the event on which a processor is stuck for good
   bool contributes = false;  ///< to a reduction
   bool receives = false;     ///< a reduction's result
+  bool in_warmup = false;    ///< or in a timed loop's trials
+
+  /// A collective on a machine. Then `members` are all of them, and `peer` is the root, or else the lowest. In a
+  /// broadcast only the root contributes, in a reduction to one only the root receives, and otherwise all do both. A
+  /// REDUCE to other tasks than its contributors is a reduction and then a broadcast.
+  bool is_expanded = false;
+  std::uint32_t sequence = 0;  ///< of a send, as in its Passage
   SiteId site = 0;
   Int processor = 0;
 
@@ -60,6 +67,9 @@ struct Event {
   /// Of a barrier or a reduction. On a multicast's root: its targets, the root among them only if it names itself.
   const plan::TaskSet* members = nullptr;
 
+  /// Of a multicast that holds its members, in ticks: all of them.
+  const plan::TaskSet* held_with = nullptr;
+
   /// Of an assignment: the task that had this processor, and where it has gone.
   Int evicted_task = 0;
   Int evicted_to = 0;
@@ -68,15 +78,33 @@ struct Event {
   Time done = 0;
 };
 
+/// Where a processor enters or leaves a loop, in a run that folds them.
+struct LoopEdge {
+  enum class Kind : std::uint8_t { kCounted, kWarmup, kTimed, kForEach };
+
+  Kind kind{};
+  bool is_end = false;
+  SiteId site = 0;
+  Int number = 0;  ///< of this execution of the loop, the same on all processors
+  Int processor = 0;
+  Time time = 0;
+  Int count = 0;  ///< that the program asks for; of a timed loop, nanoseconds
+
+  // Only at the end.
+  Int iterations_run = 0;
+  bool iterations_differ = false;  ///< by random numbers or assignments, so what follows may differ from a whole run
+};
+
 /// Each processor's events come in its own order; those of different processors in no order but that of cause and
 /// effect between blocking operations. An event's `members` last only for the call.
 class Listener {
  public:
   virtual ~Listener() = default;
   virtual void on_event(const Event& event) = 0;
+  virtual void on_loop_edge(const LoopEdge& /*edge*/) {}
 };
 
-/// A message on a modelled machine, those of collectives too.
+/// A message's way through the network. In ticks, collectives have none.
 struct Passage {
   Int sender = 0;
   Int receiver = 0;
@@ -85,6 +113,8 @@ struct Passage {
   Time ready = 0;
   Time end = 0;  ///< of the send
   Time arrival = 0;
+  std::uint32_t sequence = 0;     ///< tells it from the sender's others that are in flight
+  bool is_in_collective = false;  ///< a step of an algorithm, on a machine
 };
 
 /// Hears of each message once its times are settled.

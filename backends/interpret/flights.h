@@ -26,6 +26,7 @@ struct Flight {
   Waiter sending = Waiter::kNobodyYet;
   Waiter receiving = Waiter::kNobodyYet;
   bool is_delivered = false;
+  bool is_in_collective = false;
 
   /// The order in which messages are served.
   [[nodiscard]] bool precedes(const Flight& other) const {

@@ -149,6 +149,16 @@ class Simulation {
     }
     outcome_.ending = outcome_.faults.empty() ? Ending::kFinished : Ending::kFaulted;
     outcome_.progress.fraction = 1;
+    if (outcome_.ending == Ending::kFaulted && setup_.listener != nullptr) {
+      note_cycles();
+    }
+  }
+
+  void note_cycles() {
+    for (const std::vector<Wait>& cycle : WaitGraph(*scheduler_).cycles(SIZE_MAX)) {
+      std::ranges::transform(cycle, std::back_inserter(outcome_.cycles.emplace_back()),
+                             [](const Wait& wait) { return Impasse{wait.processor, wait.peer}; });
+    }
   }
 
   void schedule(Piece piece) {

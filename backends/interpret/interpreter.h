@@ -39,14 +39,17 @@ struct Setup {
 
   /// Does only as many iterations of a loop as could reveal a fault. Times and totals then mean nothing.
   bool shorten_loops = false;
+
+  /// If above 0, a counted or timed loop ends after about so many iterations wherever the rest could not change what
+  /// matches what, and the listener hears of the edges of loops. Times and counters are those of what was run.
+  Int fold_loops_after = 0;
   Multicasts multicasts = Multicasts::kBuffered;
   Listener* listener = nullptr;
   Scribe* scribe = nullptr;  ///< without one, OUTPUTS and LOGS take their time but compute nothing
   std::function<void(const Progress&)> on_progress;  ///< called every few milliseconds
 
-  // Only on a modelled machine.
   MessageListener* message_listener = nullptr;
-  bool finds_critical_path = false;
+  bool finds_critical_path = false;  ///< only on a modelled machine
 };
 
 enum class Ending : std::uint8_t {
@@ -62,6 +65,12 @@ enum class Ending : std::uint8_t {
 /// What the run found out about a statement that names tasks.
 enum class Selection : std::uint8_t { kUnreached, kNobody, kSomebody };
 
+/// A processor that is stuck for good, and whom it waits for.
+struct Impasse {
+  Int processor = 0;
+  Int peer = 0;
+};
+
 struct Outcome {
   Ending ending = Ending::kFinished;
   std::vector<source::Diagnostic> faults;  ///< errors; at least one unless it finished or was interrupted
@@ -69,8 +78,10 @@ struct Outcome {
   Progress progress;                       ///< how far it got
   Int messages = 0;                        ///< sent by SEND, in warm-ups too; on a machine, by collectives as well
   double bytes = 0;
-  std::vector<Time> finish_times;        ///< by processor: when its last event was done
-  std::vector<Selection> selections;     ///< by site
+  std::vector<Time> finish_times;     ///< by processor: when its last event was done
+  std::vector<Selection> selections;  ///< by site
+  std::vector<std::vector<Impasse>>
+      cycles;  ///< of a deadlock, if there is a listener; in each, every peer is the next processor
   std::vector<PathShare> critical_path;  ///< by ascending site; they add up to the last finishing time
 };
 

@@ -26,6 +26,7 @@ enum class Verb : std::uint8_t {
   kPerform,    ///< OUTPUTS, LOGS or BACKEND EXECUTES as task `peer`
   kLocal,      ///< any other event; for an assignment `peer` is the task
   kEndTable,
+  kLoopEdge,
   kEnterWarmups,  ///< until it is inside `amount` of them, so doing it again changes nothing
   kLeaveWarmup,
 
@@ -94,6 +95,7 @@ struct Operation {
   Int amount = 0;        ///< as in Event; for an assignment: the evicted task
   Pace pace;             ///< filled in by the scheduler
   std::shared_ptr<Meeting> meeting;
+  std::shared_ptr<const LoopEdge> edge;
   std::shared_ptr<Trials> trials;
   std::shared_ptr<Expansion> expansion;
   std::shared_ptr<const Action> action;

@@ -15,6 +15,14 @@ bool has_statement(const ir::Program& program) {
   return found;
 }
 
+bool may_be_collective(const ir::Statement& statement) {
+  const auto* loop = std::get_if<ir::Repeat>(&statement.node);
+  return (loop != nullptr && loop->synchronize) || std::holds_alternative<ir::Multicast>(statement.node) ||
+         std::holds_alternative<ir::Reduce>(statement.node) ||
+         std::holds_alternative<ir::Synchronize>(statement.node) ||
+         std::holds_alternative<ir::TimedLoop>(statement.node);
+}
+
 bool operands_vary_by_task(const ir::Statement& statement) {
   return std::visit(
       [&](const auto& node) {
@@ -46,8 +54,7 @@ Evaluator::Evaluator(const ir::Program& program, const Setup& setup, std::option
       scope_(program, setup.tasks, files),
       selector_(scope_, pulse_),
       foresight_(costs ? setup.tasks : 0, touching_takes_time() && has_statement<ir::TouchBuffers>(program)),
-      ledger_(setup.tasks,
-              setup.shorten_loops || foresight_.follows_buffers() || has_statement<ir::TimedLoop>(program)),
+      ledger_(setup.tasks, skips_iterations() || foresight_.follows_buffers() || has_statement<ir::TimedLoop>(program)),
       traits_(program.sites.size()),
       is_used_(program.variables.size()),
       selections_(program.sites.size()),
@@ -85,6 +92,7 @@ void Evaluator::plan(const ir::Block& block) {
     writer_.step();
     statement_ = &statement;
     site_ = statement.site;
+    partial_collectives_ += active_.size() != setup_.tasks && may_be_collective(statement) ? 1 : 0;
     std::visit([this](const auto& node) { plan(node); }, statement.node);
   }
 }

@@ -100,9 +100,16 @@ class Evaluator {
   void plan(const ir::TimedLoop& loop);
   void plan_for(const plan::TaskSet& tasks, const std::function<void()>& planning);
   void plan_apart(const std::function<void()>& planning);
-  void repeat(const ir::Block& body, Int count);
+  void repeat(const ir::Block& body, Int count, const LoopEdge& loop);
+  void repeat(const ir::Block& body, const plan::Repetitions& repetitions, const LoopEdge& loop);
   void repeat(const ir::Block& body, const plan::Repetitions& repetitions);
   [[nodiscard]] Carried carried() const;
+
+  // evaluator_folding.cpp
+  [[nodiscard]] bool folds() const { return setup_.fold_loops_after > 0; }
+  [[nodiscard]] bool skips_iterations() const { return setup_.shorten_loops || folds(); }
+  void bracket(LoopEdge loop, const std::function<void(LoopEdge&)>& planning);
+  void fold(const ir::Block& body, Int count, LoopEdge& loop);
 
   // evaluator_communication.cpp
   void plan(const ir::Transfer& transfer);
@@ -179,6 +186,8 @@ class Evaluator {
   int apart_ = 0;  ///< loops around this point that are planned separately for tasks that drew differently
   std::map<std::tuple<SiteId, Int, Int, plan::TaskSet, Roles>, std::shared_ptr<Meeting>> meetings_apart_;
   std::map<SiteId, std::shared_ptr<Trials>> trials_apart_;
+  Int loops_bracketed_ = 0;
+  Int partial_collectives_ = 0;  ///< planned for only some tasks, so their other members may lie outside a loop
   bool in_timed_loop_ = false;
   bool reassigns_ = false;
   plan::Mapping recorded_mapping_;

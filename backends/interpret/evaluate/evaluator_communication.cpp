@@ -91,7 +91,7 @@ void Evaluator::enter_in_ledger(const Side& side, Int sender, Int receiver, bool
   if (side.count > 0 && side.shared->asynchronous) {
     ledger_.post(side.sends ? sender : receiver, side.sends, side.count);
   }
-  if (side.count > 0 && !is_paired && setup_.shorten_loops) {
+  if (side.count > 0 && !is_paired && skips_iterations()) {
     ledger_.move(sender, receiver, side.shared->tag, side.sends ? side.count : -side.count);
   }
 }

@@ -93,13 +93,16 @@ void Evaluator::plan(const ir::ForEach& loop) {
     values::Ranges each;
     scope_.fill(loop.ranges, each);
     if (!is_used_[loop.variable]) {
-      repeat(loop.body, each.size());
+      repeat(loop.body, each.size(), {.kind = LoopEdge::Kind::kForEach, .count = each.size()});
       return;
     }
-    for (const Int value : each) {
-      scope_.bind(loop.variable, value);
-      plan(loop.body);
-    }
+    bracket({.kind = LoopEdge::Kind::kForEach, .count = folds() ? each.size() : 0}, [&](LoopEdge& edge) {
+      for (const Int value : each) {
+        scope_.bind(loop.variable, value);
+        plan(loop.body);
+        ++edge.iterations_run;
+      }
+    });
   };
   if (!traits().uses.draws) {
     go_through();
@@ -117,7 +120,11 @@ Evaluator::Carried Evaluator::carried() const {
   return {private_draws_, shared_random_.draws(), ledger_.digest(), scope_.mapping};
 }
 
-void Evaluator::repeat(const ir::Block& body, Int count) {
+void Evaluator::repeat(const ir::Block& body, Int count, const LoopEdge& loop) {
+  if (folds() && count > 0) {
+    bracket(loop, [&](LoopEdge& edge) { fold(body, count, edge); });
+    return;
+  }
   for (Int left = count; left > 0; --left) {
     pulse_(1);
     writer_.step();
@@ -140,17 +147,21 @@ void Evaluator::repeat(const ir::Block& body, Int count) {
 }
 
 void Evaluator::repeat(const ir::Block& body, const plan::Repetitions& repetitions) {
+  repeat(body, repetitions, {.kind = LoopEdge::Kind::kCounted, .count = repetitions.count});
+}
+
+void Evaluator::repeat(const ir::Block& body, const plan::Repetitions& repetitions, const LoopEdge& loop) {
   const SiteId site = site_;
   if (repetitions.warmups > 0 || repetitions.synchronize) {
     writer_.begin_warmup();
-    repeat(body, repetitions.warmups);
+    repeat(body, repetitions.warmups, {.kind = LoopEdge::Kind::kWarmup, .count = repetitions.warmups});
     site_ = site;
     if (repetitions.synchronize) {
       synchronize(plan::TaskSet::all(setup_.tasks));
     }
     writer_.end_warmup();
   }
-  repeat(body, repetitions.count);
+  repeat(body, repetitions.count, loop);
   site_ = site;
 }
 
@@ -202,10 +213,11 @@ void Evaluator::plan(const ir::TimedLoop& loop) {
   in_timed_loop_ = true;
   if (setup_.kill_repetitions) {
     repeat(loop.body, plan::Repetitions{.count = 1});
-  } else if (costs_) {
+  } else if (costs_ && !folds()) {
     plan_trials(loop.body, longest, longest_warmup);
   } else {
-    repeat(loop.body, {kTimedIterations, longest_warmup > 0 ? 1 : 0, loop.synchronize});
+    repeat(loop.body, {kTimedIterations, longest_warmup > 0 ? 1 : 0, loop.synchronize},
+           {.kind = LoopEdge::Kind::kTimed, .count = longest});
   }
   in_timed_loop_ = false;
   if (const auto differs = std::ranges::mismatch(before, ledger_.pending_by_processor()).in1; differs != before.end()) {

@@ -17,7 +17,9 @@ void Ledger::note(std::array<Int, 4> account, Int count) {
   for (const Int part : account) {
     hash = values::RandomStream::mix(hash + static_cast<std::uint64_t>(part) + 1);
   }
-  digest_ += (hash | 1) * static_cast<std::uint64_t>(count);
+  const std::uint64_t change = (hash | 1) * static_cast<std::uint64_t>(count);
+  digest_ += change;
+  pending_digest_ += account[0] == kPending ? change : 0;
 }
 
 void Ledger::post(Int processor, bool sends, Int count) {
@@ -27,6 +29,7 @@ void Ledger::post(Int processor, bool sends, Int count) {
 }
 
 void Ledger::await(Int processor) {
+  ++awaits_;
   for (const bool sends : {false, true}) {
     post(processor, sends, -pending_[static_cast<std::size_t>(processor)][sends ? 1 : 0]);
   }

@@ -28,6 +28,11 @@ class Ledger {
   /// Changes whenever anything in the ledger does, barring a coincidence of 64-bit hashes.
   [[nodiscard]] std::uint64_t digest() const { return digest_; }
 
+  /// The same, but for what is pending.
+  [[nodiscard]] std::uint64_t lasting_digest() const { return digest_ - pending_digest_; }
+
+  [[nodiscard]] Int awaits() const { return awaits_; }
+
   [[nodiscard]] Int unmatched() const { return unmatched_; }
   [[nodiscard]] Int pending() const { return pending_total_; }
 
@@ -42,7 +47,9 @@ class Ledger {
   std::map<std::array<Int, 3>, Int> balances_;
   Int pending_total_ = 0;
   Int unmatched_ = 0;
+  Int awaits_ = 0;
   std::uint64_t digest_ = 0;
+  std::uint64_t pending_digest_ = 0;
 };
 
 }  // namespace parlance::interpret

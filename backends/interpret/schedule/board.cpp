@@ -45,6 +45,11 @@ void Board::note_mismatch(std::int32_t receiver, const Posting& send, const Post
 void Board::pass_boundary(std::int32_t processor, Task& task, const Operation& operation) {
   if (operation.verb == Verb::kEndTable) {
     performer_.aggregate(processor, operation.site, true);
+  } else if (operation.verb == Verb::kLoopEdge) {
+    LoopEdge edge = *operation.edge;
+    edge.processor = processor;
+    edge.time = edge.is_end ? task.done : task.next_post();
+    setup_.listener->on_loop_edge(edge);
   } else if (operation.verb == Verb::kEnterWarmups) {
     for (; task.warmups < static_cast<std::uint16_t>(operation.amount); ++task.warmups) {
       save(task, task.before_warmup);

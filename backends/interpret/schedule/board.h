@@ -126,7 +126,7 @@ class Board {
 
   void note_mismatch(std::int32_t receiver, const Posting& send, const Posting& receive);
 
-  /// kEndTable and the edges of warm-ups, which are no events.
+  /// kEndTable and the edges of loops and warm-ups, which are no events.
   void pass_boundary(std::int32_t processor, Task& task, const Operation& operation);
 
   /// All that kPerform and kLocal do, but for the time that they take.

@@ -35,6 +35,7 @@ struct Task {
   std::uint32_t piece = 0;  ///< the next that it has not begun
   std::int32_t gap = 0;
   State state = kIdle;
+  bool in_trials = false;  ///< of a timed loop
   std::uint16_t warmups = 0;
 
   // Asynchronous operations since the last AWAIT.
@@ -51,6 +52,8 @@ struct Task {
   // The tops of two stacks in Board::saved_; 0 if empty.
   std::uint32_t stored = 0;
   std::uint32_t before_warmup = 0;
+
+  std::uint32_t sends = 0;  ///< the next message's sequence number
 };
 
 }  // namespace parlance::interpret

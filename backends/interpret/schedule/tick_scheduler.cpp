@@ -114,6 +114,7 @@ inline bool TickScheduler::start(std::int32_t processor, Task& task, const Opera
     case Verb::kRepeat: repeat(task, operation.amount); break;
     case Verb::kMulticast: multicast(processor, task, operation); break;
     case Verb::kEndTable:
+    case Verb::kLoopEdge:
     case Verb::kEnterWarmups:
     case Verb::kLeaveWarmup: pass_boundary(processor, task, operation); break;
     default: act_locally(processor, task, operation); complete(processor, task, operation, 0);
@@ -149,11 +150,16 @@ inline bool TickScheduler::send(std::int32_t processor, Task& task, const Operat
                                                         : Posting::kBlocks;
   count_in_totals(operation.amount);
   count_sent(task, operation.amount);
-  const bool matched =
-      deliver(receiver,
-              {processor, operation.tag, operation.site, static_cast<std::uint8_t>(Posting::kIsSend | waiting),
-               operation.amount, model_.arrival(processor, receiver, operation.amount, task.next_post())},
-              task);
+  const Time posted = task.next_post();
+  const Time arrival = model_.arrival(processor, receiver, operation.amount, posted);
+  if (setup_.message_listener != nullptr) [[unlikely]] {
+    setup_.message_listener->on_message(
+        {processor, receiver, operation.amount, operation.site, posted, posted, arrival, task.sends++});
+  }
+  const bool matched = deliver(receiver,
+                               {processor, operation.tag, operation.site,
+                                static_cast<std::uint8_t>(Posting::kIsSend | waiting), operation.amount, arrival},
+                               task);
   if (operation.asynchronous) {
     note_pending(task, task.pending_sends, operation.site);
     task.unmatched += !matched && waiting != 0 ? 1 : 0;

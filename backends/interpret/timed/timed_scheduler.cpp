@@ -245,9 +245,10 @@ inline void TimedScheduler::post_send(std::int32_t receiver, Posting posting, Wa
                                     .size = posting.size,
                                     .sender = posting.sender,
                                     .receiver = receiver,
-                                    .sequence = errands.sends++,
+                                    .sequence = task.sends++,
                                     .site = posting.site,
-                                    .sending = waiter});
+                                    .sending = waiter,
+                                    .is_in_collective = posting.tag < 0});
   if (paths_) [[unlikely]] {
     paths_->on_send(id, posting.sender);
   }
@@ -310,8 +311,8 @@ inline void TimedScheduler::launch(FlightId id) {
     paths_->on_delivery(flight, delivery, network_.quiet_time(flight));
   }
   if (setup_.message_listener != nullptr) [[unlikely]] {
-    setup_.message_listener->on_message(
-        {flight.sender, flight.receiver, flight.size, flight.site, flight.time, delivery.end, delivery.arrival});
+    setup_.message_listener->on_message({flight.sender, flight.receiver, flight.size, flight.site, flight.time,
+                                         delivery.end, delivery.arrival, flight.sequence, flight.is_in_collective});
   }
   flight.time = delivery.arrival;
   flight.is_delivered = true;

@@ -29,9 +29,7 @@ class TimedScheduler final : public Board {
   struct Errands {
     FlightId received = kNoFlight;  ///< by the call
     FlightId awaited = kNoFlight;   ///< the first of those that have arrived, chained by their first links
-    std::uint32_t sends = 0;
     std::uint8_t unfinished_in_call = 0;
-    bool is_in_trials = false;
     bool is_far_ahead = false;
     bool has_taken_turn = false;
     bool combines = false;    ///< what the call receives

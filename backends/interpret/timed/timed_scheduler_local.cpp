@@ -13,9 +13,9 @@ constexpr Int kIterationsThatTakeNoTime = 3;
 }  // namespace
 
 bool TimedScheduler::act(std::int32_t processor, Task& task, const Operation& operation) {
-  Errands& errands = errands_of(processor);
   switch (operation.verb) {
     case Verb::kEndTable:
+    case Verb::kLoopEdge:
     case Verb::kEnterWarmups:
     case Verb::kLeaveWarmup: pass_boundary(processor, task, operation); return true;
     case Verb::kHandle: handle(processor, task, operation.site, operation.amount); return true;
@@ -23,7 +23,7 @@ bool TimedScheduler::act(std::int32_t processor, Task& task, const Operation& op
       handle(processor, task, operation.site, foresight_.buffer_bytes(processor, operation.amount));
       return true;
     case Verb::kBeginTrials:
-      errands.is_in_trials = true;
+      task.in_trials = true;
       save(task, task.before_warmup);
       return true;
     case Verb::kMeet: return meet(processor, operation);
@@ -31,8 +31,7 @@ bool TimedScheduler::act(std::int32_t processor, Task& task, const Operation& op
     default: break;
   }
   const EventKind event = operation.event;
-  if (errands.is_in_trials &&
-      (event == EventKind::kOutput || event == EventKind::kLog || event == EventKind::kAggregate)) {
+  if (task.in_trials && (event == EventKind::kOutput || event == EventKind::kLog || event == EventKind::kAggregate)) {
     return true;
   }
   // Lines are printed in the order of simulated time.
@@ -84,7 +83,7 @@ void TimedScheduler::start_batch(std::int32_t last, Trials& trials) {
     const Int count = length == 0 ? 1 : iterations;
     task.at[length + 2] = counter_of(is_measured ? count : -count);
     if (is_measured) {
-      errands_of(processor).is_in_trials = false;
+      task.in_trials = false;
       resume(task, task.before_warmup);
     }
     if (processor != last) {
