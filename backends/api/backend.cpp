@@ -26,7 +26,7 @@ std::vector<source::Diagnostic> refuse_option_names(const ir::Compilation& compi
 void protect_source(const Request& request, const std::string& output) {
   std::error_code ignored;
   if (request.source_path && std::filesystem::equivalent(*request.source_path, output, ignored)) {
-    throw Error("writing " + output + " would overwrite the program's source; name another file with -o");
+    throw Error("writing " + output + " would overwrite the program's source; name another file");
   }
 }
 

@@ -30,20 +30,6 @@ constexpr double kTickRoom = 22;
 constexpr std::string_view kIdle = "stroke='#c4c4c4'";
 constexpr std::string_view kNote = "fill='#555'";
 
-/// Lightness falls all the way, so that the order survives grey print and colour blindness.
-std::string colour_of(double heat) {
-  constexpr std::array<std::array<double, 3>, 6> kStops{
-      {{250, 212, 120}, {247, 154, 84}, {223, 90, 82}, {160, 44, 110}, {90, 28, 112}, {28, 16, 64}}};
-  const double place = heat * (kStops.size() - 1);
-  const std::size_t low = std::min(static_cast<std::size_t>(place), kStops.size() - 2);
-  std::string colour = "#";
-  for (std::size_t channel = 0; channel < 3; ++channel) {
-    const double level = std::lerp(kStops[low][channel], kStops[low + 1][channel], place - static_cast<double>(low));
-    colour += fmt::format("{:02x}", std::lround(level));
-  }
-  return colour;
-}
-
 /// The coordinates of a cell's nodes: `3`, `4-7`, or `*` for all.
 std::string range_of(const Axis& axis, Int cell) {
   const Int first = cell * axis.block;
@@ -137,7 +123,7 @@ class Painter {
     const Point corner{kMargin + 126, top_ + 38};
     for (int shade = 0; shade < kShades; ++shade) {
       svg_.rectangle(corner + Point{shade * kLength / kShades, 0}, {kLength / kShades + 0.5, 12},
-                     fmt::format("fill='{}'", colour_of((shade + 0.5) / kShades)));
+                     fmt::format("fill='{}'", heat_colour((shade + 0.5) / kShades)));
     }
     const Point above{0, -7};
     const Point below{0, 27};
@@ -295,7 +281,7 @@ class Painter {
   }
 
   void mark(std::span<const Point> corners, const LinkLoad& link) {
-    svg_.polygon(corners, colour_of(heat_of(link)), describe(link));
+    svg_.polygon(corners, heat_colour(heat_of(link)), describe(link));
   }
 
   void footnotes() {

@@ -2,6 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
+#include <cmath>
+
 #include "backends/explain/text_layout.h"
 
 namespace parlance::explain {
@@ -16,6 +20,19 @@ std::string escaped(std::string_view text) {
 }
 
 }  // namespace
+
+std::string heat_colour(double heat) {
+  constexpr std::array<std::array<double, 3>, 6> kStops{
+      {{250, 212, 120}, {247, 154, 84}, {223, 90, 82}, {160, 44, 110}, {90, 28, 112}, {28, 16, 64}}};
+  const double place = heat * (kStops.size() - 1);
+  const std::size_t low = std::min(static_cast<std::size_t>(place), kStops.size() - 2);
+  std::string colour = "#";
+  for (std::size_t channel = 0; channel < 3; ++channel) {
+    const double level = std::lerp(kStops[low][channel], kStops[low + 1][channel], place - static_cast<double>(low));
+    colour += fmt::format("{:02x}", std::lround(level));
+  }
+  return colour;
+}
 
 void Svg::text(Point at, std::string_view words, std::string_view style) {
   body_ += fmt::format("<text x='{:.1f}' y='{:.1f}' {}>{}</text>\n", at.x, at.y, style, escaped(words));

@@ -14,6 +14,9 @@ struct Point {
   Point operator*(double factor) const { return {x * factor, y * factor}; }
 };
 
+/// For a heat from 0 to 1. Lightness falls all the way, so that the order survives grey print and colour blindness.
+[[nodiscard]] std::string heat_colour(double heat);
+
 /// A drawing, in pixels from its top left. Any bytes may be given as text. A `style` is attributes, and is not escaped.
 class Svg {
  public:

@@ -39,6 +39,8 @@ inline constexpr std::size_t kEventKinds = static_cast<std::size_t>(EventKind::k
 /// coNCePTuaL's name: `MCAST`, `WAIT_ALL`.
 [[nodiscard]] std::string_view name_of(EventKind kind);
 
+struct Expansion;  // backends/interpret/joint_plan.h
+
 struct Event {
   EventKind kind{};
   bool asynchronous = false;
@@ -66,6 +68,9 @@ struct Event {
 
   /// Of a barrier or a reduction. On a multicast's root: its targets, the root among them only if it names itself.
   const plan::TaskSet* members = nullptr;
+
+  /// If it is expanded: its steps, which last only for the call.
+  const Expansion* expansion = nullptr;
 
   /// Of a multicast that holds its members, in ticks: all of them.
   const plan::TaskSet* held_with = nullptr;

@@ -1,1 +1,1 @@
-parlance_library(parlance_stats PUBLIC parlance_interpret)
+parlance_library(parlance_stats PUBLIC parlance_interpret PRIVATE parlance_explain)

@@ -1,7 +1,9 @@
 #include "tools/parlance/programs.h"
 
 #include "runtime/values/error.h"
+#include "support/files.h"
 #include "support/installation.h"
+#include "tools/parlance/commands.h"
 
 namespace parlance::cli {
 
@@ -38,6 +40,15 @@ tools::ProgramInput find_program(const std::string& name) {
   tools::ProgramInput input = tools::read_program(example->second);
   input.name = example->second.filename();
   return input;
+}
+
+void check_svg_output(const char* option, const std::string& path, const tools::ProgramInput& input) {
+  if (fs::path(path).extension() != ".svg") {
+    throw UsageError(std::string(option) + " writes SVG, so its file must end in .svg, but it was given \"" + path +
+                     "\"");
+  }
+  backends::protect_source({.source_path = input.path}, path);
+  support::check_writable(path);
 }
 
 }  // namespace parlance::cli

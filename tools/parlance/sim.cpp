@@ -9,6 +9,7 @@
 #include "runtime/values/text.h"
 #include "tools/parlance/log_folder.h"
 #include "tools/parlance/platform_report.h"
+#include "tools/parlance/programs.h"
 #include "tools/parlance/sim_explain.h"
 #include "tools/parlance/sim_sweep.h"
 #include "tools/parlance/simulated_program.h"
@@ -97,14 +98,7 @@ std::string text_of(const SimOptions& options, const Platform& platform, const O
 /// Finds before the run what can be known to stop the heat map.
 void check_heat_map(const std::string& path, const Platform& platform, const tools::ProgramInput& input) {
   as_usage_error([&] { explain::check_drawable(*platform.machine().topology); });
-  if (std::filesystem::path(path).extension() != ".svg") {
-    throw UsageError(fmt::format("--heatmap writes SVG, so its file must end in .svg, but it was given \"{}\"", path));
-  }
-  std::error_code ignored;
-  if (input.path && std::filesystem::equivalent(*input.path, path, ignored)) {
-    throw Error(fmt::format("writing {} would overwrite the program's source", path));
-  }
-  support::check_writable(path);
+  check_svg_output("--heatmap", path, input);
 }
 
 void write_heat_map(const SimOptions& options, const Platform& platform, const SimulatedProgram& program,

@@ -4,6 +4,7 @@
 #include "backends/interpret/command/session.h"
 #include "backends/interpret/ticks.h"
 #include "backends/stats/matrix_json.h"
+#include "backends/stats/matrix_svg.h"
 #include "backends/stats/matrix_text.h"
 #include "tools/parlance/json_output.h"
 #include "tools/parlance/programs.h"
@@ -31,6 +32,9 @@ int count_traffic(const StatsOptions& options, Int tasks, Findings& findings) {
     fmt::print(options.json ? stderr : stdout, "{}", *given.help);
     return kSuccess;
   }
+  if (options.picture) {
+    check_svg_output("-o", *options.picture, input);
+  }
   findings.document["seed"] = given.setup.seed;
   interpret::Ticks ticks(tasks, given.hierarchy);
   stats::TrafficMatrix matrix(tasks);
@@ -44,7 +48,11 @@ int count_traffic(const StatsOptions& options, Int tasks, Findings& findings) {
   if (stats::has_statistics(outcome)) {
     findings.matrix.emplace(std::move(matrix)).finish();
   }
-  return session.report(outcome);
+  const int status = session.report(outcome);
+  if (findings.matrix && options.picture) {
+    support::write_file(*options.picture, stats::matrix_svg(*findings.matrix, input.name, status == kSuccess));
+  }
+  return status;
 }
 
 void print_document(const Findings& findings) {

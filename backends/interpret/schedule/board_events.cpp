@@ -24,6 +24,7 @@ void Board::publish(std::int32_t processor, Entry entry, const Operation& operat
     event.members = &expansion->members;
     event.peer = expansion->root;
     event.is_expanded = true;
+    event.expansion = expansion;
     event.contributes = expansion->call.kind != collectives::Kind::kBroadcast || processor == expansion->root;
     event.receives = expansion->call.kind == collectives::Kind::kBroadcast
                          ? processor != expansion->root

@@ -1,0 +1,1 @@
+parlance_library(parlance_syntax_tree PUBLIC parlance_backend_api PRIVATE parlance_explain)
