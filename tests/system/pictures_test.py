@@ -93,7 +93,8 @@ class TrafficMatrix(SystemTest):
         return cells, " ".join(text.text for text in root.iter(SVG + "text"))
 
     def test_senders_are_rows_and_more_is_darker(self):
-        cells, _ = self.picture("Task 0 sends 2 50 byte messages to task 2 then task 2 sends a 9 byte message to task 1.", 3)
+        source = "Task 0 sends 2 50 byte messages to task 2 then task 2 sends a 9 byte message to task 1."
+        cells, _ = self.picture(source, 3)
         heavy, light = cells.pop("0 to 2: 2 messages, 100 bytes"), cells.pop("2 to 1: 1 messages, 9 bytes")
         self.assertEqual(cells, {})
         (x0, y0), (x1, y1) = (map(float, cell.get("points").split()[0].split(",")) for cell in (heavy, light))

@@ -45,7 +45,7 @@ void Evaluator::expand(EventKind event, std::shared_ptr<Expansion> expansion, In
   const plan::TaskSet members = expansion->members;
   std::size_t bytes = sizeof(Expansion) + members.intervals().size_bytes();
   for (const std::vector<collectives::Part>& parts : expansion->sent) {
-    bytes += 2 * (sizeof(parts) + parts.size() * sizeof(parts[0]));
+    bytes += 2 * (sizeof(std::vector<collectives::Part>) + parts.size() * sizeof(parts[0]));
   }
   pulse_(static_cast<std::size_t>(members.size()));
   // Negative tags are no message's, and each statement has its own.
