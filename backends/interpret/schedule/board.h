@@ -35,6 +35,9 @@ class Board {
 
   [[nodiscard]] virtual std::vector<PathShare> critical_path() const { return {}; }
 
+  /// What to call a posting with a negative tag.
+  [[nodiscard]] virtual const char* collective_noun() const { return "multicast"; }
+
   /// Tells the listener on which events processors are stuck.
   void publish_unfinished() const;
 

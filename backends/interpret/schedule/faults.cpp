@@ -257,7 +257,8 @@ class Finder {
     std::int32_t current = 0;
     const auto settle = [&] {
       for (const auto& [key, count] : to_this_receiver) {
-        add(std::get<0>(key), count, std::get<2>(key) ? "multicast" : "message", std::get<1>(key), current);
+        add(std::get<0>(key), count, std::get<2>(key) ? board_.collective_noun() : "message", std::get<1>(key),
+            current);
       }
       to_this_receiver.clear();
     };

@@ -21,6 +21,7 @@ class TimedScheduler final : public Board {
 
   void run(Piece piece) override;
   [[nodiscard]] std::vector<PathShare> critical_path() const override;
+  [[nodiscard]] const char* collective_noun() const override { return "collective message"; }
 
  private:
   using Waiter = Flight::Waiter;
