@@ -148,6 +148,9 @@ struct Arrow {
 
 [[nodiscard]] Arrow arrow_of(const Line& line, double width);
 
+/// Its length, and half its breadth.
+[[nodiscard]] Point head_size(double width);
+
 /// An `<svg>` element with no XML declaration, so both a file and a part of a page. Each item is one element whose
 /// class is its role's name, with `data-line` and `data-last-line` if it has a statement, a `<title>` if it has a
 /// tooltip, and `data-sender`, `-receiver`, `-size`, `-sent` and `-arrived` if it has a transfer. Colours and widths

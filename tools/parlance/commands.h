@@ -103,7 +103,24 @@ struct MachinesOptions {
   std::optional<std::string> name;
 };
 
+struct DrawOptions : SimOptions {
+  std::string output;
+  std::string unfold = "1";
+  bool critical_path = false;
+  std::optional<std::string> only_tasks;
+  std::optional<std::string> lines;
+  std::optional<std::string> from;
+  std::optional<std::string> to;
+  std::optional<std::string> most_events;
+};
+
+struct TraceOptions : SimOptions {
+  std::string format;
+  std::string output;
+};
+
 struct StatsOptions : ProgramOptions {
+  std::optional<std::string> picture;
   std::string tasks = "2";
   Int seed = 1;
   bool json = false;
@@ -124,6 +141,8 @@ int check_command(const CheckOptions& options);
 int sim(const SimOptions& options);
 int topo(const TopoOptions& options);
 int machines(const MachinesOptions& options);
+int draw(const DrawOptions& options);
+int trace(const TraceOptions& options);
 int stats_command(const StatsOptions& options);
 int examples(const ExamplesOptions& options);
 

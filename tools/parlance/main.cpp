@@ -3,6 +3,7 @@
 #include <climits>
 #include <sstream>
 
+#include "backends/diagram/options.h"
 #include "backends/network/topology/shapes.h"
 #include "runtime/values/mpi_operators.h"
 #include "runtime/values/version.h"
@@ -125,6 +126,44 @@ CLI::App* add_sim(CLI::App& app, SimOptions& options) {
   return command;
 }
 
+/// One that simulates a program as `sim` does, but in logical time unless a machine, a shape or a model is named.
+CLI::App* add_watching(CLI::App& app, const char* name, const char* summary, SimOptions& options) {
+  CLI::App* command = add_command(app, name, summary, options);
+  add_platform(*command, options.platform);
+  command->get_option("--model")->description("How time passes [logical; wormhole if a machine or a shape is named]");
+  command->add_option("--seed", options.seed, "For the program's random numbers; 0 draws one")->capture_default_str();
+  command->footer("Words after -- are the program's own options and the interpreter's; -- --help lists them.");
+  return command;
+}
+
+CLI::App* add_draw(CLI::App& app, DrawOptions& options) {
+  CLI::App* command = add_watching(app, "draw", "Draw a program's space-time diagram", options);
+  command->add_option("-o,--output", options.output, "FILE.svg, .html, .png, .pdf or .tex")->required();
+  command->add_option("--unfold", options.unfold, "How many iterations of each loop to draw")
+      ->type_name("N|all")
+      ->capture_default_str();
+  command->add_flag("--critical-path", options.critical_path, "Highlight the chain that decides when the run ends");
+  const auto add = [&](const char* name, std::optional<std::string>& value, const char* type, const std::string& help) {
+    command->add_option(name, value, help)->type_name(type)->group("Large runs");
+  };
+  add("--only-tasks", options.only_tasks, "LIST", "Draw only these tasks, such as 0-3,8");
+  add("--lines", options.lines, "LIST", "Draw only the statements on these lines, such as 4-6");
+  add("--from", options.from, "TIME", "Start at this tick, or on a machine at a time such as 2.5us");
+  add("--to", options.to, "TIME", "End there");
+  add("--max-events", options.most_events, "N",
+      "Draw a summary if there are more [" + std::to_string(diagram::kDefaultMostEvents) + "]");
+  return command;
+}
+
+CLI::App* add_trace(CLI::App& app, TraceOptions& options) {
+  CLI::App* command = add_watching(app, "trace", "Write a simulated run's trace for another tool", options);
+  command->add_option("--format", options.format, "The tool's format")
+      ->check(CLI::IsMember({"perfetto", "otf2", "paraver", "picl", "goal"}))
+      ->required();
+  command->add_option("-o,--output", options.output, "What to write")->required();
+  return command;
+}
+
 CLI::App* add_topo(CLI::App& app, TopoOptions& options) {
   CLI::App* command = app.add_subcommand("topo", "Give a topology's links, diameter, bisection width and distances");
   command->add_option("SHAPE", options.shape, "Such as torus:8x8x4, mesh:16x8 or fattree:4,4/1,2")->required();
@@ -135,6 +174,7 @@ CLI::App* add_topo(CLI::App& app, TopoOptions& options) {
 
 CLI::App* add_stats(CLI::App& app, StatsOptions& options) {
   CLI::App* command = add_command(app, "stats", "Count a program's traffic, and show who sends to whom", options);
+  command->add_option("-o,--output", options.picture, "Draw the traffic matrix")->type_name("FILE.svg");
   command->add_option("-n,--tasks", options.tasks, "How many tasks")->capture_default_str();
   command->add_option("--seed", options.seed, "For the program's random numbers; 0 draws one")->capture_default_str();
   command->add_flag("--json", options.json, "Print one JSON document");
@@ -155,6 +195,10 @@ int dispatch(const support::Words& words) {
   const CLI::App* checking = add_check(app, check_options);
   SimOptions sim_options{.command_line = words};
   const CLI::App* sim_command = add_sim(app, sim_options);
+  DrawOptions draw_options;
+  const CLI::App* draw_command = add_draw(app, draw_options);
+  TraceOptions trace_options;
+  const CLI::App* trace_command = add_trace(app, trace_options);
   TopoOptions topo_options;
   const CLI::App* topo_command = add_topo(app, topo_options);
   MachinesOptions machines_options;
@@ -181,6 +225,8 @@ int dispatch(const support::Words& words) {
   }
 
   run_options.arguments = check_options.arguments = sim_options.arguments = stats_options.arguments = arguments;
+  draw_options.arguments = trace_options.arguments = arguments;
+  draw_options.command_line = trace_options.command_line = words;
   if (run_command->parsed()) {
     return run(run_options);
   }
@@ -189,6 +235,12 @@ int dispatch(const support::Words& words) {
   }
   if (sim_command->parsed()) {
     return sim(sim_options);
+  }
+  if (draw_command->parsed()) {
+    return draw(draw_options);
+  }
+  if (trace_command->parsed()) {
+    return trace(trace_options);
   }
   if (counting->parsed()) {
     return stats_command(stats_options);
