@@ -1,0 +1,11 @@
+parlance_library(parlance_trace PUBLIC parlance_interpret)
+
+option(PARLANCE_OTF2 "Write OTF2 traces, if the library is found" ON)
+find_package(PkgConfig QUIET)
+if(PARLANCE_OTF2 AND PkgConfig_FOUND)
+  pkg_check_modules(OTF2 IMPORTED_TARGET otf2>=3)
+endif()
+if(PARLANCE_OTF2 AND OTF2_FOUND)
+  target_link_libraries(parlance_trace PRIVATE PkgConfig::OTF2)
+  set_source_files_properties(formats/otf2.cpp PROPERTIES COMPILE_DEFINITIONS PARLANCE_HAS_OTF2)
+endif()

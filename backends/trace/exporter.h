@@ -1,0 +1,91 @@
+#pragma once
+
+// What every format is given. All numbers of tasks here are processors.
+
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "backends/interpret/timeline.h"
+#include "backends/trace/groups.h"
+#include "runtime/collectives/algorithms.h"
+
+namespace parlance::trace {
+
+using interpret::Event;
+using interpret::EventKind;
+using interpret::Message;
+using interpret::Time;
+
+/// What is traced, and where to.
+struct Subject {
+  const ir::Compilation& compilation;
+  std::optional<std::string> source_path;
+  Int tasks = 1;
+  bool is_timed = false;  ///< in picoseconds on a machine, and otherwise in ticks
+  std::filesystem::path output;
+
+  /// Throws Error if the file is the source, or is known not to be writable.
+  void check_output(const std::filesystem::path& path) const;
+  void protect_source(const std::filesystem::path& path) const;
+
+  [[nodiscard]] const Site& site(SiteId id) const { return compilation.program->sites[id]; }
+
+  /// Rounded down, which keeps every order and makes no overlap. A tick counts as a microsecond. Throws Error.
+  [[nodiscard]] Time nanoseconds(Time time) const;
+};
+
+/// `ticks` times `nanoseconds`, with room to add a little. Throws Error.
+[[nodiscard]] Time scaled(Time ticks, Time nanoseconds);
+
+/// A collective as MPI would be asked for it.
+struct Call {
+  collectives::Kind kind{};
+  const Group* group = nullptr;
+  Int root = 0;  ///< or else the lowest member
+};
+
+/// An event, with all that a format needs to write it.
+struct Step {
+  const Event& event;
+  Int sequence = 0;  ///< ascends in the processor's own order, which is not always the order of arrival here
+  Time end = 0;      ///< in ticks, the one that the event takes is included
+  Int message = interpret::kNoNumber;
+  std::span<const interpret::Request> requests;
+
+  // Of a collective, unless it is stuck before they can be known.
+  const Group* group = nullptr;
+  std::span<const Call> calls;  ///< two where a reduction's result is handed on, in ticks
+};
+
+/// What is known only after the run.
+struct Totals {
+  Time end = 0;        ///< a stuck event is shown to last until then
+  Int unused_tag = 0;  ///< and so are all above it
+  bool reassigns = false;
+
+  /// A row is a processor, which is that task unless the program says otherwise.
+  [[nodiscard]] std::string name_of(Int processor) const {
+    return (reassigns ? "processor " : "task ") + std::to_string(processor);
+  }
+};
+
+/// Sorts what it is told on disk, and touches its output only in `write`. Any method may throw Error.
+class Exporter {
+ public:
+  virtual ~Exporter() = default;
+
+  virtual void on_step(const Step& step) = 0;
+  virtual void on_message(const Message& /*message*/, Int /*sequence*/) {}
+
+  /// If so, the text of each OUTPUTS comes just before its step.
+  [[nodiscard]] virtual bool wants_outputs() const { return false; }
+  virtual void on_output(std::string_view /*text*/) {}
+
+  virtual void write(const Totals& totals) = 0;
+};
+
+[[nodiscard]] bool is_local(EventKind kind);
+
+}  // namespace parlance::trace

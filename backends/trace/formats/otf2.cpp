@@ -1,0 +1,439 @@
+// OTF2, through its library. Locations are written one after another, so one buffer and one descriptor serve them all.
+
+#include "backends/trace/formats/formats.h"
+#include "runtime/values/error.h"
+
+#ifdef PARLANCE_HAS_OTF2
+
+#include <fmt/core.h>
+#include <otf2/otf2.h>
+
+#include <algorithm>
+#include <cstdarg>
+#include <map>
+#include <numeric>
+#include <utility>
+
+#include "backends/trace/files/archive_place.h"
+#include "backends/trace/files/external_sort.h"
+#include "backends/trace/files/signal_hold.h"
+#include "backends/trace/text.h"
+#include "backends/trace/unrolling.h"
+#include "runtime/values/arithmetic.h"
+#include "runtime/values/version.h"
+#include "support/files.h"
+
+static_assert(OTF2_VERSION_MAJOR >= 3, "earlier versions of OTF2 have other signatures");
+
+namespace parlance::trace {
+namespace {
+
+using collectives::Kind;
+
+constexpr OTF2_CommRef kWorld = 0;
+
+/// The list of all locations is one definition, which has to fit in a chunk.
+constexpr Int kBytesForMember = 10;
+constexpr Int kBytesBesideMembers = 4096;
+constexpr Int kMostLocations = (Int{OTF2_CHUNK_SIZE_MAX} - kBytesBesideMembers) / kBytesForMember;
+
+enum class Action : std::uint8_t {
+  kNone,
+  kSend,
+  kReceive,
+  kStartSend,
+  kStartReceive,
+  kCompleteSend,
+  kCompleteReceive,
+  kCollective,
+};
+
+/// One action within a region. The first enters the region, and the last leaves it.
+struct Record {
+  SortKey key;
+  Time posted = 0;
+  Time done = 0;
+  Int bytes = 0;
+  Int other = 0;          ///< a request, or the bytes that a collective receives
+  std::int32_t peer = 0;  ///< or the rank of a collective's root
+  std::int32_t tag = 0;   ///< or a collective's group
+  OTF2_RegionRef region = 0;
+  Action action{};
+  Kind collective{};
+  std::uint8_t ticks_after_done = 0;
+  bool enters : 1 = true;
+  bool leaves : 1 = true;
+  bool is_stuck : 1 = false;
+};
+
+struct Function {
+  std::string_view name;
+  OTF2_RegionRole role = OTF2_REGION_ROLE_FUNCTION;
+  OTF2_CollectiveOp operation = OTF2_COLLECTIVE_OP_BARRIER;
+};
+
+Function function_of(Kind kind) {
+  switch (kind) {
+    case Kind::kBarrier: return {"MPI_Barrier", OTF2_REGION_ROLE_BARRIER, OTF2_COLLECTIVE_OP_BARRIER};
+    case Kind::kBroadcast: return {"MPI_Bcast", OTF2_REGION_ROLE_COLL_ONE2ALL, OTF2_COLLECTIVE_OP_BCAST};
+    case Kind::kReduce: return {"MPI_Reduce", OTF2_REGION_ROLE_COLL_ALL2ONE, OTF2_COLLECTIVE_OP_REDUCE};
+    case Kind::kAllreduce: return {"MPI_Allreduce", OTF2_REGION_ROLE_COLL_ALL2ALL, OTF2_COLLECTIVE_OP_ALLREDUCE};
+    default: return {"MPI_Alltoallv", OTF2_REGION_ROLE_COLL_ALL2ALL, OTF2_COLLECTIVE_OP_ALLTOALLV};
+  }
+}
+
+Function function_of(const Event& event) {
+  switch (event.kind) {
+    case EventKind::kSend: return {event.asynchronous ? "MPI_Isend" : "MPI_Send", OTF2_REGION_ROLE_POINT2POINT};
+    case EventKind::kReceive: return {event.asynchronous ? "MPI_Irecv" : "MPI_Recv", OTF2_REGION_ROLE_POINT2POINT};
+    case EventKind::kAwait: return {"MPI_Waitall", OTF2_REGION_ROLE_POINT2POINT};
+    case EventKind::kMulticast: return function_of(Kind::kBroadcast);
+    case EventKind::kReduce: return function_of(Kind::kReduce);
+    default: return {plain_name(event.kind, false)};
+  }
+}
+
+Int total_of(const std::vector<Block>& blocks) {
+  return std::accumulate(blocks.begin(), blocks.end(), Int{0},
+                         [](Int total, const Block& block) { return values::add(total, block.bytes); });
+}
+
+/// An open archive, whose every failure becomes an Error. One that has failed is abandoned rather than closed, since
+/// the library would try the write again.
+class Archive {
+ public:
+  Archive(const std::filesystem::path& folder, const ArchivePlace& place, Int locations) : place_(place) {
+    // The library would otherwise keep 128 MiB of a location's events before it wrote any.
+    static constexpr OTF2_MemoryCallbacks kMemory{
+        [](void*, OTF2_FileType, OTF2_LocationRef, void** chunk, std::uint64_t bytes) {
+          return *chunk == nullptr ? *chunk = std::malloc(bytes) : nullptr;
+        },
+        [](void*, OTF2_FileType, OTF2_LocationRef, void** chunk, bool) { std::free(std::exchange(*chunk, nullptr)); }};
+    static constexpr OTF2_FlushCallbacks kFlush{
+        [](void*, OTF2_FileType, OTF2_LocationRef, void*, bool) -> OTF2_FlushType { return OTF2_FLUSH; }, nullptr};
+    first_failure = OTF2_SUCCESS;
+    OTF2_Error_RegisterCallback(note_failure, nullptr);
+    const auto definition_bytes =
+        std::max(static_cast<std::uint64_t>(locations * kBytesForMember + kBytesBesideMembers), OTF2_CHUNK_SIZE_MIN);
+    handle_ = checked(OTF2_Archive_Open(folder.c_str(), place.name().c_str(), OTF2_FILEMODE_WRITE, OTF2_CHUNK_SIZE_MIN,
+                                        definition_bytes, OTF2_SUBSTRATE_POSIX, OTF2_COMPRESSION_NONE));
+    check(OTF2_Archive_SetFlushCallbacks(handle_, &kFlush, nullptr));
+    check(OTF2_Archive_SetMemoryCallbacks(handle_, &kMemory, nullptr));
+    check(OTF2_Archive_SetSerialCollectiveCallbacks(handle_));
+    check(OTF2_Archive_SetCreator(handle_, fmt::format("Parlance {}", kVersion).c_str()));
+  }
+
+  [[nodiscard]] OTF2_Archive* handle() const { return handle_; }
+
+  void check(OTF2_ErrorCode code) const {
+    if (code != OTF2_SUCCESS || first_failure != OTF2_SUCCESS) [[unlikely]] {
+      throw Error(fmt::format("cannot write {}: {}", place_.anchor().string(),
+                              OTF2_Error_GetDescription(first_failure != OTF2_SUCCESS ? first_failure : code)));
+    }
+  }
+
+  template <typename Handle>
+  Handle* checked(Handle* handle) const {
+    check(handle != nullptr ? OTF2_SUCCESS : OTF2_ERROR_PROCESSED_WITH_FAULTS);
+    return handle;
+  }
+
+ private:
+  /// It has the cause, and some failures reach no result code.
+  static inline OTF2_ErrorCode first_failure = OTF2_SUCCESS;
+
+  static OTF2_ErrorCode note_failure(void* /*data*/, const char* /*file*/, std::uint64_t /*line*/,
+                                     const char* /*function*/, OTF2_ErrorCode code, const char* /*format*/,
+                                     va_list /*arguments*/) {
+    first_failure = first_failure == OTF2_SUCCESS && code > OTF2_SUCCESS ? code : first_failure;
+    return code;
+  }
+
+  const ArchivePlace& place_;
+  OTF2_Archive* handle_ = nullptr;
+};
+
+/// Global definitions, each written before anything refers to it.
+class Definitions {
+ public:
+  explicit Definitions(const Archive& archive)
+      : archive_(archive), writer_(archive.checked(OTF2_Archive_GetGlobalDefWriter(archive.handle()))) {}
+
+  template <typename Write, typename... Arguments>
+  void add(Write write, Arguments... arguments) {
+    archive_.check(write(writer_, arguments...));
+  }
+
+  OTF2_StringRef string(std::string_view text) {
+    add(OTF2_GlobalDefWriter_WriteString, strings_, on_one_line(text).c_str());
+    return strings_++;
+  }
+
+  OTF2_GroupRef group(OTF2_StringRef name, OTF2_GroupType type, const plan::TaskSet& members) {
+    std::vector<std::uint64_t> list;
+    for (const Int member : members) {
+      list.push_back(static_cast<std::uint64_t>(member));
+    }
+    add(OTF2_GlobalDefWriter_WriteGroup, groups_, name, type, OTF2_PARADIGM_MPI, OTF2_GROUP_FLAG_NONE,
+        static_cast<std::uint32_t>(list.size()), list.data());
+    return groups_++;
+  }
+
+ private:
+  const Archive& archive_;
+  OTF2_GlobalDefWriter* writer_;
+  OTF2_StringRef strings_ = 0;
+  OTF2_GroupRef groups_ = 0;
+};
+
+class Otf2 final : public Exporter {
+ public:
+  explicit Otf2(const Subject& subject)
+      : subject_(subject),
+        place_(subject.output),
+        records_(place_.folder_for_drafts()),
+        regions_of_site_(subject.compilation.program->sites.size()) {
+    if (subject.tasks > kMostLocations) {
+      throw Error(fmt::format("an OTF2 archive holds at most {} tasks; choose another --format", kMostLocations));
+    }
+    std::ranges::for_each(place_.parts(), [&](const auto& part) { subject.protect_source(part); });
+    place_.check();
+  }
+
+  void on_step(const Step& step) override {
+    const Event& event = step.event;
+    if (event.kind == EventKind::kNewStatement) {
+      return;
+    }
+    Record record{.key = SortKey::by_processor(event.processor, step.sequence),
+                  .posted = event.posted,
+                  .done = event.done,
+                  .bytes = event.amount,
+                  .peer = static_cast<std::int32_t>(event.peer),
+                  .tag = static_cast<std::int32_t>(event.tag),
+                  .ticks_after_done = static_cast<std::uint8_t>(event.completed ? step.end - event.done : 0),
+                  .is_stuck = !event.completed};
+    if (!step.calls.empty()) {
+      add_calls(step, record);
+      return;
+    }
+    record.region = region_of(event.site, function_of(event));
+    if (event.completed && !step.requests.empty()) {
+      add_completions(step, record);
+      return;
+    }
+    if (event.kind == EventKind::kSend) {
+      record.action = event.asynchronous ? Action::kStartSend : Action::kSend;
+    } else if (event.kind == EventKind::kReceive && event.completed) {
+      record.action = event.asynchronous ? Action::kStartReceive : Action::kReceive;
+    }
+    record.other = request_of(step.message, event.kind == EventKind::kSend);
+    records_.add(record);
+  }
+
+  void write(const Totals& totals) override {
+    const SignalHold hold;
+    const support::TemporaryFolder draft(place_.folder_for_drafts());
+    const std::vector<const Group*> subsets = subsets_.put_in_order();
+    const Archive archive(draft.path(), place_, subject_.tasks);
+    const std::vector<std::uint64_t> counts = write_events(archive, totals);
+    archive.check(OTF2_Archive_OpenDefFiles(archive.handle()));
+    for (OTF2_LocationRef location = 0; location < counts.size(); ++location) {
+      SignalHold::check();
+      archive.check(OTF2_Archive_CloseDefWriter(
+          archive.handle(), archive.checked(OTF2_Archive_GetDefWriter(archive.handle(), location))));
+    }
+    archive.check(OTF2_Archive_CloseDefFiles(archive.handle()));
+    write_definitions(archive, totals, counts, subsets);
+    archive.check(OTF2_Archive_Close(archive.handle()));
+    SignalHold::check();
+    place_.take_from(draft.path());
+  }
+
+ private:
+  static constexpr std::int32_t kEverybody = -1;
+
+  struct Region {
+    SiteId site;
+    Function function;
+  };
+
+  /// A message to oneself has both its requests in one location.
+  static Int request_of(Int message, bool sends) { return 2 * message + (sends ? 0 : 1); }
+
+  /// There is one for each function of each statement, so that a viewer can show the line.
+  OTF2_RegionRef region_of(SiteId site, const Function& function) {
+    for (const OTF2_RegionRef region : regions_of_site_[site]) {
+      if (regions_[region].function.name == function.name) {
+        return region;
+      }
+    }
+    regions_.push_back({site, function});
+    return regions_of_site_[site].emplace_back(regions_.size() - 1);
+  }
+
+  void add_completions(const Step& step, Record record) {
+    for (const interpret::Request& request : step.requests) {
+      record.action = request.sends ? Action::kCompleteSend : Action::kCompleteReceive;
+      record.bytes = request.size;
+      record.other = request_of(request.message, request.sends);
+      record.peer = static_cast<std::int32_t>(request.peer);
+      record.tag = static_cast<std::int32_t>(request.tag);
+      record.enters = &request == &step.requests.front();
+      record.leaves = &request == &step.requests.back();
+      records_.add(record);
+    }
+  }
+
+  void add_calls(const Step& step, Record record) {
+    const Event& event = step.event;
+    const std::uint8_t ticks_after_done = record.ticks_after_done;
+    for (const Call& call : step.calls) {
+      const bool is_subset = call.group->members().size() < subject_.tasks;
+      if (is_subset) {
+        subsets_.note(*call.group, event);
+      }
+      const bool is_root = event.processor == call.root;
+      const bool is_broadcast = call.kind == Kind::kBroadcast;
+      record.bytes = !is_broadcast || is_root ? event.amount : 0;
+      record.other = (is_broadcast ? !is_root : call.kind != Kind::kReduce || is_root) ? event.amount : 0;
+      if (call.kind == Kind::kAlltoall) {
+        const Blocks blocks = blocks_of(event, call);
+        record.bytes = total_of(blocks.sent);
+        record.other = total_of(blocks.received);
+      }
+      record.peer = static_cast<std::int32_t>(call.group->rank_of(call.root));
+      record.tag = is_subset ? call.group->number() : kEverybody;
+      record.region = region_of(event.site, function_of(call.kind));
+      record.action = event.completed ? Action::kCollective : Action::kNone;
+      record.collective = call.kind;
+      record.ticks_after_done = &call == &step.calls.back() ? ticks_after_done : 0;
+      records_.add(record);
+      record.posted = record.done;
+    }
+  }
+
+  /// Returns the number of events in each location.
+  std::vector<std::uint64_t> write_events(const Archive& archive, const Totals& totals) {
+    std::vector<std::uint64_t> counts;
+    archive.check(OTF2_Archive_OpenEvtFiles(archive.handle()));
+    OTF2_EvtWriter* writer = archive.checked(OTF2_Archive_GetEvtWriter(archive.handle(), 0));
+    const auto advance_to = [&](Int location) {
+      while (std::ssize(counts) < location) {
+        SignalHold::check();
+        archive.check(OTF2_EvtWriter_GetNumberOfEvents(writer, &counts.emplace_back()));
+        archive.check(OTF2_Archive_CloseEvtWriter(archive.handle(), writer));
+        if (std::ssize(counts) < subject_.tasks) {
+          writer = archive.checked(OTF2_Archive_GetEvtWriter(archive.handle(), counts.size()));
+        }
+      }
+    };
+    records_.drain([&](const Record& record) {
+      advance_to(record.key.processor());
+      if (record.enters) {
+        archive.check(OTF2_EvtWriter_Enter(writer, nullptr, static_cast<OTF2_TimeStamp>(record.posted), record.region));
+      }
+      archive.check(write_action(writer, record));
+      if (record.leaves) {
+        const Time end = record.is_stuck ? totals.end : record.done + record.ticks_after_done;
+        archive.check(OTF2_EvtWriter_Leave(writer, nullptr, static_cast<OTF2_TimeStamp>(end), record.region));
+      }
+    });
+    advance_to(subject_.tasks);
+    archive.check(OTF2_Archive_CloseEvtFiles(archive.handle()));
+    return counts;
+  }
+
+  OTF2_ErrorCode write_action(OTF2_EvtWriter* writer, const Record& record) const {
+    const auto posted = static_cast<OTF2_TimeStamp>(record.posted);
+    const auto done = static_cast<OTF2_TimeStamp>(record.done);
+    const auto peer = static_cast<std::uint32_t>(record.peer);
+    const auto tag = static_cast<std::uint32_t>(record.tag);
+    const auto bytes = static_cast<std::uint64_t>(record.bytes);
+    const auto other = static_cast<std::uint64_t>(record.other);
+    switch (record.action) {
+      case Action::kNone: return OTF2_SUCCESS;
+      case Action::kSend: return OTF2_EvtWriter_MpiSend(writer, nullptr, posted, peer, kWorld, tag, bytes);
+      case Action::kReceive: return OTF2_EvtWriter_MpiRecv(writer, nullptr, done, peer, kWorld, tag, bytes);
+      case Action::kStartSend: return OTF2_EvtWriter_MpiIsend(writer, nullptr, posted, peer, kWorld, tag, bytes, other);
+      case Action::kStartReceive: return OTF2_EvtWriter_MpiIrecvRequest(writer, nullptr, posted, other);
+      case Action::kCompleteSend: return OTF2_EvtWriter_MpiIsendComplete(writer, nullptr, done, other);
+      case Action::kCompleteReceive:
+        return OTF2_EvtWriter_MpiIrecv(writer, nullptr, done, peer, kWorld, tag, bytes, other);
+      case Action::kCollective: break;
+    }
+    if (const OTF2_ErrorCode code = OTF2_EvtWriter_MpiCollectiveBegin(writer, nullptr, posted); code != OTF2_SUCCESS) {
+      return code;
+    }
+    const bool has_root = record.collective == Kind::kBroadcast || record.collective == Kind::kReduce;
+    return OTF2_EvtWriter_MpiCollectiveEnd(
+        writer, nullptr, done, function_of(record.collective).operation,
+        record.tag == kEverybody ? kWorld : static_cast<OTF2_CommRef>(subsets_.place_of(record.tag) + 1),
+        has_root ? peer : OTF2_CollectiveRoot{OTF2_COLLECTIVE_ROOT_NONE}, bytes, other);
+  }
+
+  void write_definitions(const Archive& archive, const Totals& totals, const std::vector<std::uint64_t>& counts,
+                         const std::vector<const Group*>& subsets) const {
+    constexpr std::uint64_t kTicksInSecond = 1'000'000;
+    Definitions out(archive);
+    out.add(OTF2_GlobalDefWriter_WriteClockProperties,
+            subject_.is_timed ? std::uint64_t{interpret::kPicosecondsInSecond} : kTicksInSecond, 0U,
+            static_cast<std::uint64_t>(totals.end) + 1, OTF2_UNDEFINED_TIMESTAMP);
+    const OTF2_StringRef nothing = out.string("");
+    const OTF2_StringRef file = out.string(subject_.compilation.file.name());
+    std::map<std::string_view, OTF2_StringRef> names;
+    for (OTF2_RegionRef id = 0; id < regions_.size(); ++id) {
+      const auto& [site, function] = regions_[id];
+      const auto [name, is_new] = names.try_emplace(function.name);
+      name->second = is_new ? out.string(function.name) : name->second;
+      out.add(OTF2_GlobalDefWriter_WriteRegion, id, name->second, name->second, out.string(source_line(subject_, site)),
+              function.role, function.role == OTF2_REGION_ROLE_FUNCTION ? OTF2_PARADIGM_USER : OTF2_PARADIGM_MPI,
+              OTF2_REGION_FLAG_NONE, file, subject_.site(site).line, subject_.site(site).last_line);
+    }
+    const OTF2_StringRef machine = out.string("machine");
+    out.add(OTF2_GlobalDefWriter_WriteSystemTreeNode, 0U, machine, machine, OTF2_UNDEFINED_SYSTEM_TREE_NODE);
+    for (OTF2_LocationGroupRef location = 0; location < counts.size(); ++location) {
+      const OTF2_StringRef name = out.string(totals.name_of(location));
+      out.add(OTF2_GlobalDefWriter_WriteLocationGroup, location, name, OTF2_LOCATION_GROUP_TYPE_PROCESS, 0U,
+              OTF2_UNDEFINED_LOCATION_GROUP);
+      out.add(OTF2_GlobalDefWriter_WriteLocation, location, name, OTF2_LOCATION_TYPE_CPU_THREAD, counts[location],
+              location);
+    }
+    const plan::TaskSet everybody = plan::TaskSet::all(subject_.tasks);
+    out.group(nothing, OTF2_GROUP_TYPE_COMM_LOCATIONS, everybody);
+    for (OTF2_CommRef id = 0; id <= subsets.size(); ++id) {
+      const OTF2_GroupRef group =
+          out.group(nothing, OTF2_GROUP_TYPE_COMM_GROUP, id == kWorld ? everybody : subsets[id - 1]->members());
+      out.add(OTF2_GlobalDefWriter_WriteComm, id,
+              out.string(id == kWorld ? "MPI_COMM_WORLD" : fmt::format("subset {}", id)), group,
+              id == kWorld ? OTF2_UNDEFINED_COMM : kWorld, OTF2_COMM_FLAG_NONE);
+    }
+  }
+
+  const Subject& subject_;
+  ArchivePlace place_;
+  ExternalSort<Record> records_;
+  std::vector<Region> regions_;
+  std::vector<std::vector<OTF2_RegionRef>> regions_of_site_;
+  UsedGroups subsets_;
+};
+
+}  // namespace
+
+std::unique_ptr<Exporter> make_otf2(const Subject& subject) { return std::make_unique<Otf2>(subject); }
+
+}  // namespace parlance::trace
+
+#else
+
+namespace parlance::trace {
+
+std::unique_ptr<Exporter> make_otf2(const Subject& /*subject*/) {
+  throw Error(
+      "this Parlance was built without OTF2; install version 3 or later (on Debian, libopen-trace-format2-dev and "
+      "pkg-config) and build it again");
+}
+
+}  // namespace parlance::trace
+
+#endif

@@ -1,0 +1,182 @@
+// Trace-event JSON. Perfetto keeps whole nanoseconds, so both ends of every slice are rounded before it sees them.
+//
+// An arrow joins two slices, and points away from the one that began first. An event may take no time, and a receive
+// may begin before its send, so each end of an arrow gets a slice of its own. One nanosecond long, that nests in any
+// other.
+
+#include <algorithm>
+#include <array>
+
+#include "backends/trace/files/external_sort.h"
+#include "backends/trace/files/output.h"
+#include "backends/trace/formats/formats.h"
+#include "backends/trace/text.h"
+
+namespace parlance::trace {
+namespace {
+
+/// At one instant, what encloses comes first.
+enum Rank : std::uint8_t { kSlice, kArrival, kDeparture };
+
+struct Record {
+  SortKey key;  ///< by nanoseconds
+  Time posted = 0;
+  Time end = 0;
+  Int amount = 0;
+  SiteId site = 0;
+  std::int32_t peer = 0;
+  std::int32_t tag = 0;
+  EventKind kind{};
+  Message::Kind message_kind{};
+  bool asynchronous : 1 = false;
+  bool completed : 1 = false;
+  bool in_warmup : 1 = false;
+  bool has_root : 1 = false;
+};
+
+Decimal microseconds(Time nanoseconds) {
+  const auto units = static_cast<std::uint64_t>(nanoseconds);
+  return units % 1000 == 0 ? Decimal{units / 1000, 0} : Decimal{units, 3};
+}
+
+class Perfetto final : public Exporter {
+ public:
+  explicit Perfetto(const Subject& subject)
+      : subject_(subject),
+        records_(scratch_folder_for(subject.output)),
+        sources_(subject.compilation.program->sites.size()) {
+    subject.check_output(subject.output);
+  }
+
+  void on_step(const Step& step) override {
+    const Event& event = step.event;
+    if (event.kind == EventKind::kNewStatement) {
+      return;
+    }
+    const Call* const call = step.calls.empty() ? nullptr : &step.calls.front();
+    records_.add({.key = {subject_.nanoseconds(event.posted), kSlice, event.processor, step.sequence},
+                  .posted = event.posted,
+                  .end = step.end,
+                  .amount = event.kind == EventKind::kAwait ? std::ssize(step.requests) : event.amount,
+                  .site = event.site,
+                  .peer = static_cast<std::int32_t>(call != nullptr ? call->root : event.peer),
+                  .tag = static_cast<std::int32_t>(event.tag),
+                  .kind = event.kind,
+                  .asynchronous = event.asynchronous,
+                  .completed = event.completed,
+                  .in_warmup = event.in_warmup,
+                  .has_root = call != nullptr && (call->kind == collectives::Kind::kBroadcast ||
+                                                  call->kind == collectives::Kind::kReduce)});
+  }
+
+  void on_message(const Message& message, Int sequence) override {
+    const Time start = subject_.nanoseconds(message.send->posted);
+    // The last nanosecond of its way lies within a receive that waits for it.
+    const Time posted =
+        message.kind == Message::Kind::kInCollective ? 0 : subject_.nanoseconds(message.receive->posted);
+    const Time finish = std::max({subject_.nanoseconds(*message.arrival) - 1, posted, start + 1});
+    records_.add({.key = {start, kDeparture, message.sender, sequence},
+                  .posted = message.departure.value_or(message.send->posted),
+                  .end = *message.arrival,
+                  .amount = message.size,
+                  .site = message.send->site,
+                  .message_kind = message.kind});
+    records_.add({.key = {finish, kArrival, message.receiver, sequence}, .message_kind = message.kind});
+  }
+
+  void write(const Totals& totals) override {
+    Output out(subject_.output);
+    out.print(R"({"displayTimeUnit":"ns","otherData":{"clock":)",
+              subject_.is_timed ? R"("simulated")" : R"("logical; a tick is shown as a microsecond")",
+              "},\"traceEvents\":[\n", R"({"ph":"M","pid":1,"tid":1,"name":"process_name","args":{"name":)",
+              json_string(subject_.compilation.file.name()), "}}");
+    for (Int processor = 0; processor < subject_.tasks; ++processor) {
+      begin(out, "M", processor);
+      out.print(R"(,"name":"thread_name","args":{"name":")", totals.name_of(processor), "\"}}");
+      begin(out, "M", processor);
+      out.print(R"(,"name":"thread_sort_index","args":{"sort_index":)", processor, "}}");
+    }
+    SortKey last;
+    records_.drain([&](const Record& record) {
+      const SortKey& key = record.key;
+      if (key.rank() == kSlice) {
+        write_slice(out, record, totals);
+        return;
+      }
+      // Arrows that leave or reach a row together share a slice, or the row would be as deep as they are many.
+      if (key.major() != last.major() || key.rank() != last.rank() || key.processor() != last.processor()) {
+        begin(out, "X", key.processor());
+        out.print(key.rank() == kArrival ? R"(,"name":"arrival")" : R"(,"name":"departure")", R"(,"cat":"arrow","ts":)",
+                  microseconds(key.major()), R"(,"dur":0.001})");
+      }
+      last = key;
+      write_flow(out, record);
+    });
+    out.print("\n]}\n");
+    out.commit();
+  }
+
+ private:
+  static void begin(Output& out, std::string_view phase, Int processor) {
+    out.print(",\n{\"ph\":\"", phase, R"(","pid":1,"tid":)", processor + 1);
+  }
+
+  void write_slice(Output& out, const Record& record, const Totals& totals) {
+    const Time end = record.completed ? record.end : totals.end;
+    begin(out, "X", record.key.processor());
+    out.print(R"(,"name":")", plain_name(record.kind, record.asynchronous),
+              is_local(record.kind) ? R"(","cat":"local","ts":)" : R"(","cat":"comm","ts":)",
+              microseconds(record.key.major()), R"(,"dur":)",
+              microseconds(subject_.nanoseconds(end) - record.key.major()), R"(,"args":{"line":)",
+              subject_.site(record.site).line);
+    std::string& source = sources_[record.site];
+    out.print(R"(,"source":)", source.empty() ? source = json_string(source_line(subject_, record.site)) : source);
+    switch (record.kind) {
+      case EventKind::kSend:
+      case EventKind::kReceive:
+        out.print(record.kind == EventKind::kSend ? R"(,"to":)" : R"(,"from":)", record.peer, R"(,"tag":)", record.tag);
+        [[fallthrough]];
+      case EventKind::kMulticast:
+      case EventKind::kReduce: out.print(R"(,"bytes":)", record.amount); break;
+      case EventKind::kAwait: out.print(R"(,"requests":)", record.amount); break;
+      case EventKind::kCompute:
+      case EventKind::kSleep: out.print(R"(,"nanoseconds":)", record.amount); break;
+      case EventKind::kAssignment: out.print(R"(,"task":)", record.peer); break;
+      default: break;
+    }
+    if (record.has_root) {
+      out.print(R"(,"root":)", record.peer);
+    }
+    if (subject_.is_timed) {
+      out.print(R"(,"begin_ps":)", record.posted, R"(,"end_ps":)", end);
+    }
+    out.print(record.in_warmup ? R"(,"warmup":true)" : "", record.completed ? "}}" : R"(,"stuck":true}})");
+  }
+
+  void write_flow(Output& out, const Record& record) const {
+    constexpr std::array<std::string_view, 3> kNames{"message", "multicast", "collective"};
+    const bool arrives = record.key.rank() == kArrival;
+    begin(out, arrives ? "f" : "s", record.key.processor());
+    out.print(R"(,"name":")", kNames[static_cast<std::size_t>(record.message_kind)], R"(","cat":"comm","ts":)",
+              microseconds(record.key.major()), R"(,"id":)", record.key.sequence());
+    if (arrives) {
+      out.print(R"(,"bp":"e"})");
+      return;
+    }
+    out.print(R"(,"args":{"line":)", subject_.site(record.site).line, R"(,"bytes":)", record.amount);
+    if (subject_.is_timed) {
+      out.print(R"(,"departure_ps":)", record.posted, R"(,"arrival_ps":)", record.end);
+    }
+    out.print("}}");
+  }
+
+  const Subject& subject_;
+  ExternalSort<Record> records_;
+  std::vector<std::string> sources_;  ///< by site, as JSON, once needed
+};
+
+}  // namespace
+
+std::unique_ptr<Exporter> make_perfetto(const Subject& subject) { return std::make_unique<Perfetto>(subject); }
+
+}  // namespace parlance::trace

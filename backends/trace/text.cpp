@@ -1,0 +1,97 @@
+#include "backends/trace/text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+namespace parlance::trace {
+namespace {
+
+bool is_control(char c) { return static_cast<unsigned char>(c) < 0x20 || c == 0x7F; }
+
+/// Of the character at the start, or 0 if that is malformed, too long, a surrogate or beyond Unicode.
+std::size_t character_bytes(std::string_view text) {
+  const auto byte = [&](std::size_t i) { return i < text.size() ? static_cast<unsigned char>(text[i]) : 0; };
+  const int lead = byte(0);
+  const std::size_t length = lead < 0x80   ? 1
+                             : lead < 0xC2 ? 0
+                             : lead < 0xE0 ? 2
+                             : lead < 0xF0 ? 3
+                             : lead < 0xF5 ? 4
+                                           : 0;
+  int lowest = lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80;
+  int highest = lead == 0xED ? 0x9F : lead == 0xF4 ? 0x8F : 0xBF;
+  for (std::size_t i = 1; i < length; ++i, lowest = 0x80, highest = 0xBF) {
+    if (byte(i) < lowest || byte(i) > highest) {
+      return 0;
+    }
+  }
+  return length;
+}
+
+/// Stops between two characters, once it has `most` bytes.
+std::string as_utf8(std::string_view text, std::size_t most = std::string::npos) {
+  std::string valid;
+  while (!text.empty() && valid.size() < most) {
+    const std::size_t length = character_bytes(text);
+    valid += length > 0 ? text.substr(0, length) : "\uFFFD";
+    text.remove_prefix(std::max<std::size_t>(length, 1));
+  }
+  return text.empty() ? valid : valid + "...";
+}
+
+}  // namespace
+
+std::string json_string(std::string_view text) {
+  std::string json = "\"";
+  for (const char c : as_utf8(text)) {
+    if (is_control(c)) {
+      json += fmt::format("\\u{:04x}", int{c});
+    } else {
+      json.append(c == '"' || c == '\\' ? "\\" : "") += c;
+    }
+  }
+  return json + '"';
+}
+
+std::string on_one_line(std::string_view text) {
+  std::string line = as_utf8(text);
+  std::ranges::replace_if(line, is_control, ' ');
+  return line;
+}
+
+std::string source_line(const Subject& subject, SiteId site) {
+  constexpr std::size_t kMostBytes = 160;
+  const source::SourceFile& file = subject.compilation.file;
+  std::string_view line = file.text(file.line(subject.site(site).line));
+  line.remove_prefix(std::min(line.find_first_not_of(" \t"), line.size()));
+  return as_utf8(line, kMostBytes);
+}
+
+std::string_view plain_name(EventKind kind, bool asynchronous) {
+  constexpr std::array<std::string_view, interpret::kEventKinds> kNames{"compute aggregates",
+                                                                        "execute",
+                                                                        "compute",
+                                                                        "log",
+                                                                        "multicast",
+                                                                        "statement",
+                                                                        "output",
+                                                                        "assign",
+                                                                        "receive",
+                                                                        "reduce",
+                                                                        "reset counters",
+                                                                        "restore counters",
+                                                                        "send",
+                                                                        "sleep",
+                                                                        "store counters",
+                                                                        "synchronize",
+                                                                        "touch",
+                                                                        "await"};
+  if (asynchronous) {
+    return kind == EventKind::kSend ? "asynchronous send" : "asynchronous receive";
+  }
+  return kNames[static_cast<std::size_t>(kind)];
+}
+
+}  // namespace parlance::trace

@@ -1,0 +1,1 @@
+parlance_unit_tests(trace_tests parlance_trace)
