@@ -121,7 +121,7 @@ class Rendered(DiagramTest):
 
 
 class Tikz(DiagramTest):
-    def test_it_has_the_arrows_of_the_svg(self):
+    def test_arrows_lead_from_sender_to_receiver(self):
         self.draw(RELAY, "p.tex")
         arrows = arrows_of(self.read("p.tex"))
         columns = sorted(start[0] for _, start, _ in arrows)
@@ -213,6 +213,13 @@ class Page(DiagramTest):
         self.assertIsNone(browser.value("const extra = document.createElement('script'); extra.text = 'window.ran = 1';"
                                         "document.body.append(extra); window.ran"))
 
+    def test_a_click_on_a_line_brings_its_mark_into_view(self):
+        browser = self.open(tall(100) + "\nTask 0 sends a 999 byte message to task 2.")
+        view, arrow = browser.box("#view"), self.ARROW.format(999)
+        self.assertGreater(browser.centre(arrow)[1], view["bottom"])
+        browser.click("li[value='2']")
+        self.assertTrue(view["top"] < browser.centre(arrow)[1] < view["bottom"])
+
     def test_pan_and_zoom(self):
         browser = self.open(RELAY)
         self.assert_all_in_view()
@@ -261,6 +268,8 @@ class LatexVis(DiagramTest):
         result = self.vis(f"For 40 repetitions {PING}.")
         self.assertEqual((len(arrows_of(result.stdout)), result.stderr), (40, ""))
         self.assertEqual(len(arrows_of(self.vis(f"For 40 repetitions {PING}.", "--kill-reps=1").stdout)), 1)
+        result = self.vis(f"For 40 repetitions {PING}. For 100000 repetitions all tasks reset their counters.")
+        self.assertEqual((len(arrows_of(result.stdout)), result.stderr), (40, ""))
         for count in ("20000", "1E12"):
             result = self.vis(f"For {count} repetitions {PING}.")
             self.assertIn("its loops are folded", result.stderr)

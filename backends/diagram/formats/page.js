@@ -72,7 +72,8 @@ view.addEventListener("wheel", (event) => {
 const marksOfLine = new Map(lines.map((line) => [line, []]));
 const linesOf = (mark) => lines.slice(mark.dataset.line - 1, Number(mark.dataset.lastLine ?? mark.dataset.line));
 for (const mark of picture.querySelectorAll("[data-line]")) {
-  for (const line of linesOf(mark)) marksOfLine.get(line).push(mark);
+  // A loop's bracket belongs to its head; the lines inside have marks of their own.
+  for (const line of linesOf(mark).slice(0, mark.matches(".loop") ? 1 : Infinity)) marksOfLine.get(line).push(mark);
 }
 // The browser's own tooltips are slow to come, and would come as well.
 const tips = new Map();
@@ -102,7 +103,10 @@ function pin(line) {
 }
 
 function bringIntoView(marks) {
-  const frame = view.getBoundingClientRect(), boxes = marks.map((mark) => mark.getBoundingClientRect());
+  // A wait can begin long before the message that ends it.
+  const deeds = marks.filter((mark) => !mark.matches(".waiting"));
+  const frame = view.getBoundingClientRect();
+  const boxes = (deeds.length > 0 ? deeds : marks).map((mark) => mark.getBoundingClientRect());
   const shows = (box) => box.right > frame.left && box.left < frame.right && box.bottom > frame.top && box.top < frame.bottom;
   if (boxes.some(shows)) return;
   const first = boxes.reduce((one, other) => (other.top < one.top ? other : one));

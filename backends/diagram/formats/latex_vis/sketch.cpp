@@ -13,10 +13,13 @@ struct TooManyEvents {};
 /// Cuts a run short once its picture cannot fit, so that a billion repetitions are not run in vain.
 class Rationed final : public interpret::Observer {
  public:
-  explicit Rationed(Recording& recording) : recording_(recording) {}
+  Rationed(Recording& recording, Detail detail) : recording_(recording), detail_(detail) {}
 
   void on_activity(const interpret::Activity& activity) override {
-    if (++events_ > kDefaultMostEvents) {
+    // Events that leave no mark cost only time: this many take about a second.
+    constexpr Int kMostUnfolded = 30'000'000;
+    if ((detail_ != Detail::kSummary && recording_.is_summary()) ||
+        (detail_ == Detail::kWhole && ++events_ > kMostUnfolded)) {
       throw TooManyEvents();
     }
     recording_.on_activity(activity);
@@ -26,6 +29,7 @@ class Rationed final : public interpret::Observer {
 
  private:
   Recording& recording_;
+  Detail detail_;
   Int events_ = 0;
 };
 
@@ -38,9 +42,8 @@ std::optional<Sketch> attempt(Detail detail, const ir::Compilation& compilation,
   wishes.most_events = detail == Detail::kSummary ? 1 : kDefaultMostEvents;
 
   Recording recording(compilation, setup.tasks, wishes);
-  Rationed rationed(recording);
-  interpret::Timeline timeline(setup,
-                               detail == Detail::kSummary ? static_cast<interpret::Observer&>(recording) : rationed);
+  Rationed rationed(recording, detail);
+  interpret::Timeline timeline(setup, rationed);
   RowTicks ticks({setup.tasks, options.hierarchy}, settings.rows);
   Sketch sketch;
   try {
@@ -53,7 +56,8 @@ std::optional<Sketch> attempt(Detail detail, const ir::Compilation& compilation,
   }
   timeline.finish();
   sketch.scene = lay_out(recording, sketch.outcome, compilation, wishes);
-  return detail == Detail::kSummary || fits_in_tex(*sketch.scene) ? std::optional(std::move(sketch)) : std::nullopt;
+  const bool fits = !recording.is_summary() && fits_in_tex(*sketch.scene);
+  return detail == Detail::kSummary || fits ? std::optional(std::move(sketch)) : std::nullopt;
 }
 
 }  // namespace
@@ -64,7 +68,7 @@ Sketch sketch_for_tex(const ir::Compilation& compilation, const interpret::Optio
     return std::move(*whole);
   }
   if (std::optional<Sketch> folded = attempt(Detail::kFolded, compilation, options, settings, session)) {
-    session.warn("the whole run is too large for TeX, so its loops are folded");
+    session.warn("the whole run is too large to draw, so its loops are folded");
     return std::move(*folded);
   }
   session.warn(
