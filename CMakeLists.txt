@@ -23,7 +23,8 @@ foreach(folder
     runtime/values runtime/plan runtime/collectives runtime/log runtime/execute
     runtime/transport/single runtime/transport/mpi runtime/transport/sockets
     grammar compiler/source compiler/syntax compiler/analysis compiler/ir
-    support backends/api backends/cpp backends/interpret backends/network backends/explain backends/diagram backends/check backends/stats backends/registry
+    support backends/api backends/cpp backends/interpret backends/network backends/explain backends/diagram
+    backends/check backends/stats backends/syntax_tree backends/trace backends/registry
     tools/results tools/common tools/parlance tools/ncptl)
   add_subdirectory(${folder})
 endforeach()

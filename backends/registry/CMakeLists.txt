@@ -1,1 +1,1 @@
-parlance_library(parlance_registry PUBLIC parlance_backend_api PRIVATE parlance_cpp parlance_interpret parlance_stats)
+parlance_library(parlance_registry PUBLIC parlance_backend_api PRIVATE parlance_cpp parlance_diagram parlance_interpret parlance_stats parlance_syntax_tree parlance_trace)

@@ -4,8 +4,11 @@
 #include <string>
 
 #include "backends/cpp/cpp_backend.h"
+#include "backends/diagram/formats/latex_vis/latex_vis_backend.h"
 #include "backends/interpret/command/interpret_backend.h"
 #include "backends/stats/stats_backend.h"
+#include "backends/syntax_tree/dot_backend.h"
+#include "backends/trace/trace_backends.h"
 #include "runtime/values/error.h"
 
 namespace parlance::backends {
@@ -33,6 +36,13 @@ constexpr std::array kBackends{
     BackendEntry{"interpret", "runs all tasks at once, in logical time",
                  [](const Arguments&) { return interpret::make_backend(); }},
     BackendEntry{"stats", "counts messages, bytes and events", [](const Arguments&) { return stats::make_backend(); }},
+    BackendEntry{"paraver", "writes a trace for Paraver",
+                 [](const Arguments&) { return trace::make_paraver_backend(); }},
+    BackendEntry{"picl", "writes a PICL trace", [](const Arguments&) { return trace::make_picl_backend(); }},
+    BackendEntry{"latex_vis", "draws a space-time diagram with LaTeX",
+                 [](const Arguments&) { return diagram::make_latex_vis_backend(); }},
+    BackendEntry{"dot_ast", "draws the syntax tree with Graphviz",
+                 [](const Arguments&) { return syntax_tree::make_backend(); }},
 };
 
 }  // namespace
