@@ -11,6 +11,9 @@ constexpr double kSize = 7;
 constexpr double kLinePitch = 8;
 constexpr double kIndent = 6;
 
+// Down to the first baseline, clear of a barrier's or a reduction's bar.
+constexpr double kDrop = 9.5;
+
 std::string lines_text(const Site& site) {
   return site.last_line > site.line ? fmt::format(" [{}-{}]", site.line, site.last_line)
                                     : fmt::format(" [{}]", site.line);
@@ -57,13 +60,13 @@ double Annotations::depth() const {
 void Annotations::demand(Demands& demands) const {
   for (const auto& [place, remarks] : remarks_) {
     double& room = demands.room_below[place.first];
-    room = std::max(room, kLinePitch * static_cast<double>(remarks.size()) + kLinePitch);
+    room = std::max(room, kLinePitch * static_cast<double>(remarks.size()) + kDrop);
   }
 }
 
 void Annotations::draw(Sheet& sheet, const Grid& grid, SizeLabels& labels) const {
   for (const auto& [place, remarks] : remarks_) {
-    Point at = grid.at(place.second, place.first) + Point{kIndent, kSize * kToBaseline};
+    Point at = grid.at(place.second, place.first) + Point{kIndent, kDrop};
     for (const Remark& remark : remarks) {
       sheet.attribute(
           sheet.add_text(Role::kAnnotation, {.at = at, .words = remark.words, .size = kSize, .has_halo = true}),

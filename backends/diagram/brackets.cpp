@@ -15,16 +15,18 @@ constexpr double kInset = 1.5;
 // A label stays near the top of a long bracket, where the reader meets it.
 constexpr double kDeepestLabel = 150;
 
-/// The first line says what the program asks for.
+/// What the program asks for, and then how much of that is drawn. One iteration of a repetition goes without saying.
 std::vector<std::string> label_of(const Loop& loop) {
-  if (loop.kind == Kind::kForEach) {
-    return {"for each", counted(loop.count, "value")};
-  }
-  std::vector<std::string> lines{loop.kind == Kind::kTimed
-                                     ? "for " + duration_text(loop.count)
-                                     : (loop.kind == Kind::kWarmup ? "warm-up × " : "× ") + count_text(loop.count)};
   const bool is_whole = loop.kind != Kind::kTimed && loop.iterations_run >= loop.count;
-  if (loop.iterations_run > 1) {
+  std::vector<std::string> lines;
+  if (loop.kind == Kind::kForEach) {
+    lines = {"for each", counted(loop.count, "value")};
+  } else if (loop.kind == Kind::kTimed) {
+    lines = {"for " + duration_text(loop.count)};
+  } else {
+    lines = {(loop.kind == Kind::kWarmup ? "warm-up × " : "× ") + count_text(loop.count)};
+  }
+  if (loop.kind == Kind::kForEach ? !is_whole && loop.iterations_run > 0 : loop.iterations_run > 1) {
     lines.push_back((is_whole ? "all" : count_text(loop.iterations_run)) + " drawn");
   }
   if (loop.iterations_differ && !is_whole) {

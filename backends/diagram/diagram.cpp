@@ -141,7 +141,8 @@ Scene lay_out(const Recording& recording, const interpret::Outcome& outcome, con
   const double bottom =
       recording.is_summary() ? draw_summary(sheet, recording) : draw_events(sheet, recording, outcome);
   if (recording.is_folded()) {
-    sheet.note("Loops are folded: the axis counts only the iterations that are drawn.");
+    sheet.note(fmt::format("Loops are folded: the axis counts only the iterations that are drawn{}.",
+                           options.shows_critical_path ? ", and so does the critical path" : ""));
   }
   if (options.shows_critical_path && (recording.is_summary() || outcome.ending != interpret::Ending::kFinished)) {
     sheet.note(recording.is_summary() ? "A summary shows no critical path."

@@ -64,9 +64,14 @@ bool Recording::is_in_window(Time start, Time end) const {
   return (start >= window_.first && end <= window_.last) || (start < window_.last && end > window_.first);
 }
 
+bool Recording::has_kept(Int processor, const std::optional<Message::End>& end) const {
+  return end && chosen_sites_[end->site] && is_in_window(end->posted, end->returned.value_or(Range().last)) &&
+         chosen_.rank_of(processor);
+}
+
 /// Returns whether there is room to keep the event.
 bool Recording::count(Int rank, Time time) {
-  density_.add(rank, std::max(time, window_.first) - window_.first);
+  density_.add(rank, std::clamp(time, window_.first, window_.last) - window_.first);
   if (events_++ == most_events_) {
     acts_ = std::vector<Act>();
     messages_ = std::vector<Message>();
@@ -83,7 +88,7 @@ void Recording::on_activity(const interpret::Activity& activity) {
     return;
   }
   const std::optional<Int> rank = chosen_.rank_of(event.processor);
-  if (!rank || !count(*rank, event.posted)) {
+  if (!rank || !count(*rank, event.completed ? event.done : event.posted)) {
     return;
   }
   acts_.push_back({event, activity.collective});
@@ -103,15 +108,17 @@ void Recording::on_message(const Message& message) {
   }
   const std::optional<Int> sender = chosen_.rank_of(message.sender);
   const std::optional<Int> rank = sender ? sender : chosen_.rank_of(message.receiver);
-  // Any other message has been counted by its ends, unless the filter has cut off both.
-  const bool is_counted = message.kind != Message::Kind::kInCollective && static_cast<Int>(messages_.size()) < events_;
+  // A message counts as an event only if no event of its own stands for it.
+  const bool is_counted = message.kind != Message::Kind::kInCollective &&
+                          (has_kept(message.receiver, message.receive) ||
+                           (message.kind == Message::Kind::kPlain && has_kept(message.sender, message.send)));
   if (rank && (is_counted ? !is_summary() : count(*rank, *message.departure))) {
     messages_.push_back(message);
   }
 }
 
 void Recording::on_loop_edge(const LoopEdge& edge) {
-  is_folded_ = is_folded_ || (edge.is_end && edge.kind != LoopEdge::Kind::kForEach && edge.iterations_run < edge.count);
+  is_folded_ = is_folded_ || (edge.is_end && edge.iterations_run < edge.count);
   if (is_summary() || !chosen_.rank_of(edge.processor)) {
     return;
   }

@@ -67,6 +67,7 @@ class Recording final : public interpret::Observer {
 
   static void close(std::vector<OpenLoop>& open, std::map<Int, Loop>& loops);
   [[nodiscard]] bool is_in_window(Time start, Time end) const;
+  [[nodiscard]] bool has_kept(Int processor, const std::optional<Message::End>& end) const;
   [[nodiscard]] bool count(Int rank, Time time);
 
   Int tasks_;

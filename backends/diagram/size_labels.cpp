@@ -92,7 +92,8 @@ Rectangle beside(const Line& line, double t, Point size, double side) {
   const Point along = point_on(line, t + 0.01) - point_on(line, t - 0.01);
   const double length = std::max(std::hypot(along.x, along.y), 1e-9);
   const Point normal = Point{along.y, -along.x} * ((along.x < 0 ? -side : side) / length);
-  const double distance = (std::abs(normal.x) * size.x + std::abs(normal.y) * size.y) / 2 + kClearance + 0.5;
+  const double distance =
+      (std::abs(normal.x) * size.x + std::abs(normal.y) * size.y) / 2 + kClearance + (line.controls ? 1.5 : 0.5);
   return {point_on(line, t) + normal * distance - size * 0.5, size};
 }
 

@@ -87,12 +87,12 @@ double draw_summary(Sheet& sheet, const Recording& recording) {
   sheet.add_text(Role::kAxis, {{left + kWidth / 2, kBodyTop - 19}, "Task", kTextSize, Anchor::kMiddle}, kGrey);
   sheet.reach(left + kWidth);
 
-  sheet.note(fmt::format("A summary: the run has {}, and at most {} are drawn one by one.",
-                         counted(recording.events(), "event"), count_text(options.most_events)),
+  sheet.note(fmt::format("A summary of {}: at most {} are drawn one by one.", counted(recording.events(), "event"),
+                         count_text(options.most_events)),
              kInk);
   sheet.note(fmt::format(
       "A cell's shade is the number of events that {} in {}.",
-      density.group_size() == 1 ? "a task posts" : counted(density.group_size(), "task") + " post",
+      density.group_size() == 1 ? "a task completes" : counted(density.group_size(), "task") + " complete",
       options.is_timed ? time_text(density.span_length(), true) + " µs" : counted(density.span_length(), "tick")));
   return draw_key(sheet, per_shade, most, kBodyTop + kHeight + 30) - 4;
 }

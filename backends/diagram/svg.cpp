@@ -34,7 +34,8 @@ class Writer {
   std::string write(const Scene& scene) && {
     put("<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"", scene.size.x, "pt\" height=\"", scene.size.y,
         "pt\" viewBox=\"0 0 ", scene.size,
-        "\" font-family=\"Helvetica, Arial, sans-serif\" stroke-linejoin=\"round\">\n");
+        "\" font-family=\"Helvetica, Arial, 'Liberation Sans', 'Nimbus Sans', sans-serif\" "
+        "stroke-linejoin=\"round\">\n");
     put_title(scene.title);
     put("\n<rect width=\"", scene.size.x, "\" height=\"", scene.size.y, "\" fill=\"#fff\"/>\n");
     std::optional<Look> open;
