@@ -16,6 +16,10 @@ PING_PONG = f"""For {EVENTS // 4} repetitions {{
 """
 
 
+# All its messages are pending at once.
+FLOOD = f"Task 0 asynchronously sends {EVENTS // 2} 64 byte messages to task 1 then all tasks await completion."
+
+
 def against_sim(bench: Bench, name: str, words: Words) -> Iterator[Figure]:
     plain = bench.run([bench.parlance, "sim", *words])
     # The kernel reports no child as smaller than this script, so a small simulation is counted as nothing.
@@ -38,6 +42,11 @@ def trace_ping_pong(bench: Bench) -> Iterator[Figure]:
     yield from against_sim(bench, "ping-pong in ticks", ["ping_pong.ncptl", "--tasks=2", "--model=logical"])
 
 
+def trace_flood(bench: Bench) -> Iterator[Figure]:
+    (bench.folder / "flood.ncptl").write_text(FLOOD)
+    yield from against_sim(bench, "flood in ticks", ["flood.ncptl", "--tasks=2", "--model=logical"])
+
+
 def trace_halo(bench: Bench) -> Iterator[Figure]:
     # In each step a task sends six messages, receives six and waits.
     steps = EVENTS // (13 * 4096) + 1
@@ -45,4 +54,4 @@ def trace_halo(bench: Bench) -> Iterator[Figure]:
                            [PROGRAMS / "halo3d.ncptl", "--topology=torus:16x16x16", "--", f"--steps={steps}"])
 
 
-BENCHMARKS = [trace_ping_pong, trace_halo]
+BENCHMARKS = [trace_ping_pong, trace_flood, trace_halo]

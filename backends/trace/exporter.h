@@ -7,15 +7,15 @@
 #include <span>
 #include <string>
 
-#include "backends/interpret/timeline.h"
+#include "backends/interpret/interpreter.h"
 #include "backends/trace/groups.h"
+#include "backends/trace/requests.h"
 #include "runtime/collectives/algorithms.h"
 
 namespace parlance::trace {
 
 using interpret::Event;
 using interpret::EventKind;
-using interpret::Message;
 using interpret::Time;
 
 /// What is traced, and where to.
@@ -51,12 +51,33 @@ struct Step {
   const Event& event;
   Int sequence = 0;  ///< ascends in the processor's own order, which is not always the order of arrival here
   Time end = 0;      ///< in ticks, the one that the event takes is included
-  Int message = interpret::kNoNumber;
-  std::span<const interpret::Request> requests;
+  const PendingRequests* requests = nullptr;  ///< of an AWAIT; those of its processor are the ones that it completes
 
   // Of a collective, unless it is stuck before they can be known.
   const Group* group = nullptr;
   std::span<const Call> calls;  ///< two where a reduction's result is handed on, in ticks
+};
+
+/// One that has arrived, and whose receive has been posted.
+struct Message {
+  enum class Kind : std::uint8_t {
+    kPlain,
+    kMulticast,     ///< in ticks, from the root to one target
+    kInCollective,  ///< on a machine; its ends are no events, and count as posted when it leaves and arrives
+  };
+
+  Int number = 0;  ///< no other has the same
+  Kind kind{};
+  Int sender = 0;
+  Int receiver = 0;
+  Int size = 0;
+  Int tag = 0;
+  SiteId site = 0;  ///< of the send
+  Time send_posted = 0;
+  Time departure = 0;
+  Time receive_posted = 0;
+  Time arrival = 0;
+  std::optional<Time> received;  ///< when the receive or its AWAIT was done
 };
 
 /// What is known only after the run.
@@ -76,8 +97,13 @@ class Exporter {
  public:
   virtual ~Exporter() = default;
 
+  /// Where temporary files belong.
+  [[nodiscard]] virtual std::filesystem::path scratch_folder() const = 0;
+
   virtual void on_step(const Step& step) = 0;
-  virtual void on_message(const Message& /*message*/, Int /*sequence*/) {}
+
+  [[nodiscard]] virtual bool wants_messages() const { return false; }
+  virtual void on_message(const Message& /*message*/) {}
 
   /// If so, the text of each OUTPUTS comes just before its step.
   [[nodiscard]] virtual bool wants_outputs() const { return false; }

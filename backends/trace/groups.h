@@ -28,6 +28,7 @@ class Group {
 class Groups {
  public:
   [[nodiscard]] const Group& of(const plan::TaskSet& members);
+  [[nodiscard]] const Group& at(std::int32_t number) const { return groups_[static_cast<std::size_t>(number)]; }
 
  private:
   std::map<plan::TaskSet, std::size_t> numbers_;

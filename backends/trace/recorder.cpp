@@ -1,13 +1,36 @@
 #include "backends/trace/recorder.h"
 
 #include <algorithm>
+#include <array>
+#include <cstring>
+#include <limits>
 
 #include "backends/interpret/joint_plan.h"
 #include "runtime/plan/collective_shapes.h"
+#include "runtime/values/error.h"
 
 namespace parlance::trace {
 
 using collectives::Kind;
+
+Recorder::Recorder(interpret::Setup& setup, Exporter& exporter, const interpret::TimingModel* ticks)
+    : exporter_(exporter),
+      ticks_(ticks),
+      tasks_(setup.tasks),
+      wants_messages_(exporter.wants_messages()),
+      requests_(setup.tasks, exporter.scratch_folder()),
+      pairing_(exporter.scratch_folder()) {
+  setup.listener = this;
+  setup.message_listener = wants_messages_ ? this : static_cast<interpret::MessageListener*>(nullptr);
+}
+
+// Beyond this, the numbers that tie a processor's sends to their passages could repeat.
+Int Recorder::next_sequence() {
+  if (sequence_ == std::numeric_limits<std::uint32_t>::max()) [[unlikely]] {
+    throw Error("a trace holds fewer than 2^32 events; use fewer repetitions or tasks");
+  }
+  return sequence_++;
+}
 
 Time Recorder::end_of(const Event& event) const {
   // Long enough to be seen.
@@ -17,77 +40,174 @@ Time Recorder::end_of(const Event& event) const {
   return event.done + (ticks_ != nullptr ? ticks_->pace_of(event.kind, event.asynchronous, event.amount).gap : 0);
 }
 
-void Recorder::on_activity(const interpret::Activity& activity) {
-  const Event& event = activity.event;
-  const Step step{event, sequence_++, end_of(event), activity.message, activity.requests};
+void Recorder::on_event(const Event& event) {
+  Step step{event, next_sequence(), end_of(event)};
   totals_.end = std::max(totals_.end, step.end);
-  totals_.unused_tag = std::max(totals_.unused_tag, event.tag + 1);
   totals_.reassigns = totals_.reassigns || event.kind == EventKind::kAssignment;
-  if (activity.collective == interpret::kNoNumber) {
+  if (event.kind == EventKind::kSend || event.kind == EventKind::kReceive) {
+    on_transfer(step);
+  } else if (event.kind == EventKind::kAwait) {
+    step.requests = &requests_;
     exporter_.on_step(step);
+    end_requests(event.processor, event.completed ? event.done : Pairing::kNever);
+  } else if (event.kind == EventKind::kMulticast && !event.is_expanded) {
+    on_multicast_in_ticks(step);
+  } else if (!is_local(event.kind)) {
+    on_collective(step);
   } else {
-    on_collective(activity, step);
+    exporter_.on_step(step);
   }
 }
 
-void Recorder::on_message(const Message& message) {
-  if (message.send && message.receive && message.arrival) {
-    totals_.end = std::max(totals_.end, *message.arrival);
-    exporter_.on_message(message, sequence_++);
+void Recorder::on_transfer(const Step& step) {
+  const Event& event = step.event;
+  const bool sends = event.kind == EventKind::kSend;
+  totals_.unused_tag = std::max(totals_.unused_tag, event.tag + 1);
+  exporter_.on_step(step);
+  if (event.asynchronous) {
+    requests_.add(event.processor, {step.sequence, sends, event.posted, event.amount,
+                                    static_cast<std::int32_t>(event.peer), static_cast<std::int32_t>(event.tag)});
+  }
+  if (wants_messages_ && sends) {
+    pairing_.add_dispatched_send({event.processor, event.peer, event.tag}, step.sequence,
+                                 {.posted = event.posted, .size = event.amount, .site = event.site}, event.sequence);
+  } else if (wants_messages_ && !event.asynchronous) {
+    pairing_.add_receive({event.peer, event.processor, event.tag},
+                         {step.sequence, false, event.posted, event.completed ? event.done : Pairing::kNever});
   }
 }
 
-/// From the first member to be heard, which in a buffered multicast is the root.
+void Recorder::end_requests(Int processor, Time completed) {
+  if (wants_messages_) {
+    requests_.for_each(processor, [&](const Request& request, Int /*index*/) {
+      if (!request.sends) {
+        pairing_.add_receive({request.peer, processor, request.tag},
+                             {request.sequence, false, request.posted, completed});
+      }
+    });
+  }
+  requests_.clear(processor);
+}
+
+void Recorder::on_message(const interpret::Passage& passage) {
+  totals_.end = std::max(totals_.end, passage.arrival);
+  if (!passage.is_in_collective) {
+    pairing_.add_passage(passage);
+    return;
+  }
+  exporter_.on_message({.number = next_sequence(),
+                        .kind = Message::Kind::kInCollective,
+                        .sender = passage.sender,
+                        .receiver = passage.receiver,
+                        .size = passage.size,
+                        .site = passage.site,
+                        .send_posted = passage.ready,
+                        .departure = passage.ready,
+                        .receive_posted = passage.arrival,
+                        .arrival = passage.arrival});
+}
+
+/// A statement mostly has the members that it had last time, and comparing bytes is the quickest way to see so.
 const Group& Recorder::group_of(const Event& event) {
-  if (event.held_with != nullptr) {
-    return groups_.of(*event.held_with);
+  last_groups_.resize(std::max<std::size_t>(last_groups_.size(), event.site + std::size_t{1}));
+  const Group*& group = last_groups_[event.site];
+  const auto intervals = event.members->intervals();
+  if (group == nullptr || group->members().intervals().size() != intervals.size() ||
+      std::memcmp(group->members().intervals().data(), intervals.data(), intervals.size_bytes()) != 0) {
+    group = &groups_.of(*event.members);
   }
-  if (event.kind != EventKind::kMulticast || event.is_expanded) {
-    return groups_.of(*event.members);
-  }
-  plan::TaskSet members = plan::TaskSet::only(event.peer, event.peer + 1);
-  members.unite(*event.members);
-  return groups_.of(members);
+  return *group;
 }
 
-void Recorder::on_collective(const interpret::Activity& activity, Step step) {
-  const Event& event = activity.event;
-  const auto [entry, is_new] = gatherings_.try_emplace(activity.collective);
-  Gathering& gathering = entry->second;
-  if (is_new) {
-    gathering.group = &group_of(event);
-    gathering.missing = gathering.group->members().size();
-  }
-  --gathering.missing;
-  step.group = gathering.group;
-  if (event.kind != EventKind::kReduce || event.is_expanded) {
-    const bool is_barrier = event.kind == EventKind::kSynchronize;
-    const Call call{event.is_expanded ? event.expansion->call.kind
-                    : is_barrier      ? Kind::kBarrier
-                                      : Kind::kBroadcast,
-                    step.group, is_barrier ? step.group->members().lowest() : event.peer};
+void Recorder::on_collective(Step step) {
+  const Event& event = step.event;
+  step.group = &group_of(event);
+  if (event.is_expanded || event.kind == EventKind::kSynchronize) {
+    const Call call = event.is_expanded ? Call{event.expansion->call.kind, step.group, event.peer}
+                                        : Call{Kind::kBarrier, step.group, step.group->members().lowest()};
     step.calls = {&call, 1};
     exporter_.on_step(step);
   } else if (!event.completed) {
     exporter_.on_step(step);
   } else {
-    gathering.reduction = event;
-    gathering.shares.push_back({step.sequence, event.posted, event.done, static_cast<std::int32_t>(event.processor),
-                                event.contributes, event.receives});
-    if (gathering.missing == 0) {
-      pass_on_reduction(gathering);
+    std::vector<Share>& shares = reductions_[step.group];
+    shares.push_back({step.sequence, event.posted, event.done, static_cast<std::int32_t>(event.processor),
+                      event.contributes, event.receives});
+    if (std::ssize(shares) == step.group->members().size()) {
+      pass_on_reduction(event, *step.group, shares);
+      reductions_.erase(step.group);
     }
-  }
-  if (gathering.missing == 0) {
-    gatherings_.erase(entry);
   }
 }
 
-void Recorder::pass_on_reduction(Gathering& gathering) {
-  std::ranges::sort(gathering.shares, {}, &Share::processor);
+/// Only the root knows the members, so a target's step waits until it has been paired with the root's.
+void Recorder::on_multicast_in_ticks(Step step) {
+  const Event& event = step.event;
+  const Int tag = -1 - Int{event.site};
+  if (event.processor != event.peer) {
+    pairing_.add_receive(
+        {event.peer, event.processor, tag},
+        {step.sequence, event.in_warmup, event.posted, event.completed ? event.done : Pairing::kNever, event.amount});
+    return;
+  }
+  plan::TaskSet members = plan::TaskSet::only(event.processor, tasks_);
+  members.unite(*event.members);
+  const Call call{Kind::kBroadcast, &groups_.of(members), event.processor};
+  step.group = call.group;
+  step.calls = {&call, 1};
+  exporter_.on_step(step);
+  for (const Int target : members) {
+    if (target != event.processor) {
+      pairing_.add_send({event.processor, target, tag}, step.sequence,
+                        {event.posted, event.posted, Pairing::kNever, event.amount, event.site, call.group->number()});
+    }
+  }
+}
+
+void Recorder::pass_on_target(const Pairing::Channel& channel, const Pairing::Send* send,
+                              const Pairing::Receive& receive) {
+  const Event event{.kind = EventKind::kMulticast,
+                    .completed = receive.completed != Pairing::kNever,
+                    .in_warmup = receive.in_warmup,
+                    .site = static_cast<SiteId>(-1 - channel.tag),
+                    .processor = channel.receiver,
+                    .peer = channel.sender,
+                    .amount = receive.size,
+                    .posted = receive.posted,
+                    .done = std::max(receive.posted, receive.completed)};
+  const Call call{Kind::kBroadcast, send != nullptr ? &groups_.at(send->group) : nullptr, channel.sender};
+  exporter_.on_step({.event = event,
+                     .sequence = receive.sequence,
+                     .end = end_of(event),
+                     .group = call.group,
+                     .calls = {&call, send != nullptr ? 1U : 0U}});
+}
+
+Totals Recorder::finish() {
+  for (Int processor = 0; processor < tasks_; ++processor) {
+    end_requests(processor, Pairing::kNever);
+  }
+  pairing_.drain([this](const Pairing::Channel& channel, const Pairing::Send* send, const Pairing::Receive& receive) {
+    const bool is_multicast = channel.tag < 0;
+    if (is_multicast) {
+      pass_on_target(channel, send, receive);
+    }
+    const Time arrival = send == nullptr ? Pairing::kNever : is_multicast ? receive.completed : send->arrival;
+    if (arrival != Pairing::kNever) {
+      exporter_.on_message({receive.sequence, is_multicast ? Message::Kind::kMulticast : Message::Kind::kPlain,
+                            channel.sender, channel.receiver, send->size, is_multicast ? 0 : channel.tag, send->site,
+                            send->posted, send->departure, receive.posted, arrival,
+                            receive.completed != Pairing::kNever ? std::optional(receive.completed) : std::nullopt});
+    }
+  });
+  return totals_;
+}
+
+void Recorder::pass_on_reduction(Event event, const Group& group, std::vector<Share>& shares) {
+  std::ranges::sort(shares, {}, &Share::processor);
   plan::TaskSet contributors;
   plan::TaskSet receivers;
-  for (const Share& share : gathering.shares) {
+  for (const Share& share : shares) {
     share.contributes ? contributors.append(share.processor) : void();
     share.receives ? receivers.append(share.processor) : void();
   }
@@ -96,9 +216,7 @@ void Recorder::pass_on_reduction(Gathering& gathering) {
       Call{shape.root < 0 ? Kind::kAllreduce : Kind::kReduce, &groups_.of(contributors),
            shape.root < 0 ? contributors.lowest() : shape.root},
       Call{Kind::kBroadcast, shape.distribution.empty() ? nullptr : &groups_.of(shape.distribution), shape.root}};
-  Event& event = gathering.reduction;
-  event.members = &gathering.group->members();
-  for (const Share& share : gathering.shares) {
+  for (const Share& share : shares) {
     event.processor = share.processor;
     event.posted = share.posted;
     event.done = share.done;
@@ -109,7 +227,7 @@ void Recorder::pass_on_reduction(Gathering& gathering) {
         {.event = event,
          .sequence = share.sequence,
          .end = end_of(event),
-         .group = gathering.group,
+         .group = &group,
          .calls = {calls.data() + (share.contributes ? 0 : 1), calls.data() + (is_in_broadcast ? 2 : 1)}});
   }
 }

@@ -1,22 +1,20 @@
 #pragma once
 
-#include <array>
 #include <unordered_map>
 
 #include "backends/trace/exporter.h"
+#include "backends/trace/pairing.h"
 
 namespace parlance::trace {
 
-/// Turns a timeline's activities into an exporter's steps, by working out the group and the calls of each collective.
-class Recorder final : public interpret::Observer {
+/// Turns a run's events into an exporter's steps and messages. Unlike a Timeline, it keeps what is in flight on disk.
+class Recorder final : private interpret::Listener, private interpret::MessageListener {
  public:
-  /// `ticks` is null on a machine.
-  Recorder(Exporter& exporter, const interpret::TimingModel* ticks) : exporter_(exporter), ticks_(ticks) {}
+  /// Becomes the setup's listeners. `ticks` is null on a machine.
+  Recorder(interpret::Setup& setup, Exporter& exporter, const interpret::TimingModel* ticks);
 
-  void on_activity(const interpret::Activity& activity) override;
-  void on_message(const Message& message) override;
-
-  [[nodiscard]] const Totals& totals() const { return totals_; }
+  /// After the run: passes on all that had to wait for its other end.
+  [[nodiscard]] Totals finish();
 
  private:
   /// What differs among the members of a reduction.
@@ -29,25 +27,31 @@ class Recorder final : public interpret::Observer {
     bool receives;
   };
 
-  /// A collective of which some members have been heard.
-  struct Gathering {
-    const Group* group = nullptr;
-    Int missing = 0;
+  void on_event(const Event& event) override;
+  void on_message(const interpret::Passage& passage) override;
 
-    // In ticks, a reduction's shape is known only from the roles of all its members.
-    Event reduction;
-    std::vector<Share> shares;
-  };
-
+  Int next_sequence();
   [[nodiscard]] Time end_of(const Event& event) const;
-  [[nodiscard]] const Group& group_of(const Event& event);
-  void on_collective(const interpret::Activity& activity, Step step);
-  void pass_on_reduction(Gathering& gathering);
+  const Group& group_of(const Event& event);
+  void on_transfer(const Step& step);
+  void end_requests(Int processor, Time completed);
+  void on_collective(Step step);
+  void on_multicast_in_ticks(Step step);
+  void pass_on_target(const Pairing::Channel& channel, const Pairing::Send* send, const Pairing::Receive& receive);
+  void pass_on_reduction(Event event, const Group& group, std::vector<Share>& shares);
 
   Exporter& exporter_;
   const interpret::TimingModel* ticks_;
+  Int tasks_;
+  bool wants_messages_;
   Groups groups_;
-  std::unordered_map<Int, Gathering> gatherings_;
+  std::vector<const Group*> last_groups_;  ///< by site
+  PendingRequests requests_;
+  Pairing pairing_;
+
+  /// In ticks, a reduction's shape is known only from the roles of all its members. No member can finish the group's
+  /// next one before all have been heard.
+  std::unordered_map<const Group*, std::vector<Share>> reductions_;
   Int sequence_ = 0;
   Totals totals_;
 };

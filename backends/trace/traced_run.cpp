@@ -39,8 +39,7 @@ class OutputScribe final : public interpret::Scribe {
 int run_and_export(const ir::Compilation& compilation, const interpret::Options& options,
                    const interpret::TimingModel* ticks, const Simulation& simulate, Exporter& exporter) {
   interpret::Setup setup = options.setup;
-  Recorder recorder(exporter, ticks);
-  interpret::Timeline timeline(setup, recorder);
+  Recorder recorder(setup, exporter, ticks);
   int status = 0;
   // The session ends before the writing, which handles signals for itself.
   {
@@ -56,8 +55,7 @@ int run_and_export(const ir::Compilation& compilation, const interpret::Options&
     }
   }
   try {
-    timeline.finish();
-    exporter.write(recorder.totals());
+    exporter.write(recorder.finish());
   } catch (const interpret::Interruption& interruption) {
     values::write_whole(STDERR_FILENO,
                         fmt::format("{}: interrupted while writing the trace\n", compilation.file.name()));

@@ -171,6 +171,13 @@ class Messages(TraceTest):
         self.assertEqual(self.trace("goal", program.format("")).finish, [3000, 15000, 0, 0])
         self.assertEqual(self.trace("goal", program.format("asynchronously")).finish, [3000, 13000, 0, 0])
 
+    def test_goal_awaits_the_first_of_very_many_requests(self):
+        program = """Task 2 computes for 1 second then task 2 asynchronously sends a message to task 0 then
+                     for 2100 repetitions { task 1 asynchronously sends a message to task 0 then
+                                            task 0 computes for 1 microsecond } then
+                     all tasks await completion then task 0 computes for 7 microseconds"""
+        self.assertEqual(self.trace("goal", program).finish, [10**9 + 7000, 0, 10**9, 0])
+
     def test_text_tags_differ_from_each_other_and_from_numbers(self):
         program = " then ".join(f"task 0 sends a message using tag {tag} to task 1" for tag in ('"a"', '"b"', 0, '"a"'))
         for form in OUTPUTS:
@@ -219,6 +226,14 @@ class Collectives(TraceTest):
             trace = self.trace("paraver", COLLECTIVES, *platform)
             self.assertEqual(trace.messages, Counter([(3, 0, 40, 5), (3, 1, 40, 5), (0, 1, 1, 4)]))
             self.assertEqual(sorted(trace.groups.values()), [ALL, (0, 1, 3), (0, 2, 3), (1, 3)])
+
+    @needs_otf2
+    def test_a_root_that_runs_ahead_with_changing_targets(self):
+        program = "For each i in {1, 2, 3, 2} task 0 multicasts an i byte message to tasks t such that t > 0 /\\ t <= i."
+        for platform in (*PLATFORMS[:3], MACHINE):
+            calls = self.trace("otf2", program, *platform).collectives
+            self.assertEqual([(members, size) for _, members, _, row, _, size in calls if row == 1],
+                             [(ALL[:i + 1], i) for i in (1, 2, 3, 2)])
 
     def test_a_machines_collectives_are_the_messages_that_it_sent(self):
         choices = [(), ("--collective=allreduce=ring", "--collective=broadcast=chain:3")]

@@ -80,8 +80,74 @@ void sift_down(std::vector<Head>& heap, const Head head) {
 
 }  // namespace
 
+class ByteSort::Merge {
+ public:
+  Merge(const ByteSort& sort, std::span<const Run> runs) : file_(sort.file_), record_bytes_(sort.record_bytes_) {
+    const std::size_t share = std::min(sort.limits_.bytes_for_merge / runs.size(), kBytesInWrite);
+    bytes_in_read_ = std::max<std::size_t>(share / record_bytes_, 1) * record_bytes_;
+    for (const Run& run : runs) {
+      if (refill(readers_.emplace_back(Reader{run}))) {
+        heap_.push_back({key_at(readers_.back().bytes.data()).whole(), readers_.size() - 1});
+      }
+    }
+    std::sort(heap_.begin(), heap_.end());
+  }
+
+  const std::byte* next() {
+    if (std::exchange(has_begun_, true) && !heap_.empty()) {
+      drop_first();
+    }
+    if (heap_.empty()) {
+      readers_.clear();
+      return nullptr;
+    }
+    const Reader& reader = readers_[heap_.front().run];
+    return &reader.bytes[reader.at];
+  }
+
+ private:
+  struct Reader {
+    Run unread;
+    std::vector<std::byte> bytes;
+    std::size_t at = 0;
+  };
+
+  bool refill(Reader& reader) const {
+    SignalHold::check();
+    reader.bytes.resize(std::min(bytes_in_read_, reader.unread.end - reader.unread.begin));
+    file_.read(reader.unread.begin, reader.bytes);
+    reader.unread.begin += reader.bytes.size();
+    reader.at = 0;
+    return !reader.bytes.empty();
+  }
+
+  void drop_first() {
+    const std::size_t run = heap_.front().run;
+    Reader& reader = readers_[run];
+    reader.at += record_bytes_;
+    if (reader.at < reader.bytes.size() || refill(reader)) {
+      sift_down(heap_, {key_at(&reader.bytes[reader.at]).whole(), run});
+      return;
+    }
+    const Head last = heap_.back();
+    heap_.pop_back();
+    if (!heap_.empty()) {
+      sift_down(heap_, last);
+    }
+  }
+
+  const ScratchFile& file_;
+  std::size_t record_bytes_;
+  std::uint64_t bytes_in_read_ = 0;
+  std::vector<Reader> readers_;
+  std::vector<Head> heap_;
+  bool has_begun_ = false;
+};
+
 ByteSort::ByteSort(std::size_t record_bytes, const std::filesystem::path& folder, const SortLimits& limits)
     : record_bytes_(record_bytes), limits_(limits), file_(folder) {}
+
+ByteSort::~ByteSort() = default;
 
 void ByteSort::make_room() {
   constexpr std::size_t kFirstRecords = 256;
@@ -128,53 +194,9 @@ void ByteSort::spill() {
   runs_.push_back(end_run());
 }
 
-void ByteSort::merge(std::span<const Run> runs, const Visitor& visit) const {
-  struct Reader {
-    Run unread;
-    std::vector<std::byte> bytes;
-    std::size_t at = 0;
-  };
-  const std::size_t share = std::min(limits_.bytes_for_merge / runs.size(), kBytesInWrite);
-  const std::uint64_t most = std::max<std::size_t>(share / record_bytes_, 1) * record_bytes_;
-  const auto refill = [&](Reader& reader) {
-    SignalHold::check();
-    reader.bytes.resize(std::min(most, reader.unread.end - reader.unread.begin));
-    file_.read(reader.unread.begin, reader.bytes);
-    reader.unread.begin += reader.bytes.size();
-    reader.at = 0;
-    return !reader.bytes.empty();
-  };
-  std::vector<Reader> readers;
-  std::vector<Head> heap;
-  for (const Run& run : runs) {
-    if (refill(readers.emplace_back(Reader{run}))) {
-      heap.push_back({key_at(readers.back().bytes.data()).whole(), readers.size() - 1});
-    }
-  }
-  std::sort(heap.begin(), heap.end());
-  while (!heap.empty()) {
-    const std::size_t run = heap.front().run;
-    Reader& reader = readers[run];
-    visit(&reader.bytes[reader.at]);
-    reader.at += record_bytes_;
-    if (reader.at < reader.bytes.size() || refill(reader)) {
-      sift_down(heap, {key_at(&reader.bytes[reader.at]).whole(), run});
-    } else {
-      const Head last = heap.back();
-      heap.pop_back();
-      if (!heap.empty()) {
-        sift_down(heap, last);
-      }
-    }
-  }
-}
-
-void ByteSort::drain(const Visitor& visit) {
+void ByteSort::end_adding() {
   if (runs_.empty()) {
     sort_held();
-    for (const Entry& entry : entries_) {
-      visit(&held_[entry.offset]);
-    }
     return;
   }
   spill();
@@ -186,12 +208,25 @@ void ByteSort::drain(const Visitor& visit) {
     first = first + 1 < runs_.size() ? first : 0;
     const std::size_t count =
         std::min({limits_.runs_in_merge, runs_.size() - limits_.runs_in_merge + 1, runs_.size() - first});
-    merge(std::span(runs_).subspan(first, count), [this](const std::byte* record) { add_to_run(record); });
+    Merge merge(*this, std::span(runs_).subspan(first, count));
+    while (const std::byte* const record = merge.next()) {
+      add_to_run(record);
+    }
     runs_[first] = end_run();
     const auto rest = runs_.begin() + static_cast<std::ptrdiff_t>(first) + 1;
     runs_.erase(rest, rest + static_cast<std::ptrdiff_t>(count) - 1);
   }
-  merge(runs_, visit);
+  merge_ = std::make_unique<Merge>(*this, runs_);
+}
+
+const std::byte* ByteSort::next() {
+  if (std::exchange(is_adding_, false)) [[unlikely]] {
+    end_adding();
+  }
+  if (merge_) {
+    return merge_->next();
+  }
+  return next_entry_ < entries_.size() ? &held_[entries_[next_entry_++].offset] : nullptr;
 }
 
 }  // namespace parlance::trace

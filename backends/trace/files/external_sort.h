@@ -3,7 +3,7 @@
 // A stable sort of more records than memory holds: sorted runs go to a scratch file, and are merged from there.
 
 #include <cstring>
-#include <functional>
+#include <memory>
 #include <type_traits>
 #include <vector>
 
@@ -49,9 +49,8 @@ struct SortLimits {
 /// The part of ExternalSort that needs to know only the size of a record.
 class ByteSort {
  public:
-  using Visitor = std::function<void(const std::byte* record)>;
-
   ByteSort(std::size_t record_bytes, const std::filesystem::path& folder, const SortLimits& limits);
+  ~ByteSort();
 
   /// Where the next record is to be put.
   [[nodiscard]] std::byte* append() {
@@ -62,9 +61,12 @@ class ByteSort {
     return &held_[held_bytes_ - record_bytes_];
   }
 
-  void drain(const Visitor& visit);
+  /// It lasts until the next call, and is null after the last.
+  [[nodiscard]] const std::byte* next();
 
  private:
+  class Merge;
+
   struct Entry {
     SortKey key;
     std::size_t offset;
@@ -80,7 +82,7 @@ class ByteSort {
   void spill();
   void add_to_run(const std::byte* record);
   Run end_run();
-  void merge(std::span<const Run> runs, const Visitor& visit) const;
+  void end_adding();
 
   std::size_t record_bytes_;
   SortLimits limits_;
@@ -92,6 +94,9 @@ class ByteSort {
   std::vector<std::byte> unwritten_;
   std::uint64_t run_begin_ = 0;
   std::vector<Run> runs_;
+  bool is_adding_ = true;
+  std::size_t next_entry_ = 0;
+  std::unique_ptr<Merge> merge_;
 };
 
 /// A Record begins with `SortKey key`. Throws Error if the scratch file in `folder` fails.
@@ -105,14 +110,20 @@ class ExternalSort {
 
   void add(const Record& record) { std::memcpy(sort_.append(), &record, sizeof(Record)); }
 
-  /// Once, after the last `add`.
+  /// After the last `add`. False once there are no more.
+  [[nodiscard]] bool next(Record& record) {
+    const std::byte* const bytes = sort_.next();
+    if (bytes != nullptr) {
+      std::memcpy(&record, bytes, sizeof(Record));
+    }
+    return bytes != nullptr;
+  }
+
   template <typename Visit>
   void drain(Visit visit) {
-    sort_.drain([&](const std::byte* bytes) {
-      Record record;
-      std::memcpy(&record, bytes, sizeof(Record));
+    for (Record record{}; next(record);) {
       visit(record);
-    });
+    }
   }
 
  private:

@@ -51,16 +51,23 @@ class RankWriter {
       depend_on(awaited_, awaits_start_ ? " irequires l" : " requires l");
     }
     if (record.verb == Verb::kAwait) {
-      std::ranges::for_each(pending_, [this](const Labels& labels) { depend_on(labels, " requires l"); });
-      pending_.clear();
+      depend_on_pending("l", label_);
     } else if (record.order == Order::kAsynchronous && !pending_.empty() && pending_.back().last == label_ - 1) {
       pending_.back().last = label_;
     } else if (record.order == Order::kAsynchronous) {
       pending_.push_back({label_, label_});
     }
+    // An operation that nothing but the next wait depends on stands in for a list that would grow without bound.
+    if (pending_.size() == kMostPending) {
+      out_.print("j", label_, ": calc 0\n");
+      depend_on_pending("j", label_);
+      pending_join_ = label_;
+    }
   }
 
  private:
+  static constexpr std::size_t kMostPending = 1024;
+
   struct Labels {
     Int first = 1;
     Int last = 0;
@@ -72,6 +79,18 @@ class RankWriter {
     }
   }
 
+  void depend_on_pending(std::string_view prefix, Int dependent) {
+    for (const Labels& labels : pending_) {
+      for (Int label = labels.first; label <= labels.last; ++label) {
+        out_.print(prefix, dependent, " requires l", label, "\n");
+      }
+    }
+    pending_.clear();
+    if (pending_join_ > 0) {
+      out_.print(prefix, dependent, " requires j", std::exchange(pending_join_, 0), "\n");
+    }
+  }
+
   Output& out_;
   Int unused_tag_;
   Int label_ = 0;
@@ -80,6 +99,7 @@ class RankWriter {
   bool is_latest_asynchronous_ = false;
   bool awaits_start_ = false;
   std::vector<Labels> pending_;
+  Int pending_join_ = 0;
 };
 
 class Goal final : public Exporter {
@@ -88,6 +108,8 @@ class Goal final : public Exporter {
     subject.check_output(subject.output);
   }
 
+  [[nodiscard]] std::filesystem::path scratch_folder() const override { return scratch_folder_for(subject_.output); }
+
   void on_step(const Step& step) override {
     const Event& event = step.event;
     const SortKey key = SortKey::by_processor(event.processor, step.sequence);
@@ -95,7 +117,7 @@ class Goal final : public Exporter {
       records_.add({key, event.amount, static_cast<std::int32_t>(event.peer),
                     event.kind == EventKind::kSend ? Verb::kSend : Verb::kReceive,
                     event.asynchronous ? Order::kAsynchronous : Order::kBlocking, false, event.tag});
-    } else if (event.kind == EventKind::kAwait && !step.requests.empty()) {
+    } else if (event.kind == EventKind::kAwait && step.requests->count(event.processor) > 0) {
       records_.add({.key = key, .verb = Verb::kAwait});
     } else if (event.kind == EventKind::kCompute || event.kind == EventKind::kSleep) {
       records_.add({.key = key, .amount = std::max<Int>(event.amount, 0), .verb = Verb::kCalculate});

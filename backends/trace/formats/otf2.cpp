@@ -149,8 +149,10 @@ class Archive {
     return code;
   }
 
+  /// Static, so that a leak checker still finds one that was abandoned.
+  static inline OTF2_Archive* handle_ = nullptr;
+
   const ArchivePlace& place_;
-  OTF2_Archive* handle_ = nullptr;
 };
 
 /// Global definitions, each written before anything refers to it.
@@ -200,6 +202,8 @@ class Otf2 final : public Exporter {
     place_.check();
   }
 
+  [[nodiscard]] std::filesystem::path scratch_folder() const override { return place_.folder_for_drafts(); }
+
   void on_step(const Step& step) override {
     const Event& event = step.event;
     if (event.kind == EventKind::kNewStatement) {
@@ -218,7 +222,7 @@ class Otf2 final : public Exporter {
       return;
     }
     record.region = region_of(event.site, function_of(event));
-    if (event.completed && !step.requests.empty()) {
+    if (event.completed && step.requests != nullptr && step.requests->count(event.processor) > 0) {
       add_completions(step, record);
       return;
     }
@@ -227,7 +231,7 @@ class Otf2 final : public Exporter {
     } else if (event.kind == EventKind::kReceive && event.completed) {
       record.action = event.asynchronous ? Action::kStartReceive : Action::kReceive;
     }
-    record.other = request_of(step.message, event.kind == EventKind::kSend);
+    record.other = step.sequence;
     records_.add(record);
   }
 
@@ -258,9 +262,6 @@ class Otf2 final : public Exporter {
     Function function;
   };
 
-  /// A message to oneself has both its requests in one location.
-  static Int request_of(Int message, bool sends) { return 2 * message + (sends ? 0 : 1); }
-
   /// There is one for each function of each statement, so that a viewer can show the line.
   OTF2_RegionRef region_of(SiteId site, const Function& function) {
     for (const OTF2_RegionRef region : regions_of_site_[site]) {
@@ -273,16 +274,16 @@ class Otf2 final : public Exporter {
   }
 
   void add_completions(const Step& step, Record record) {
-    for (const interpret::Request& request : step.requests) {
+    step.requests->for_each(step.event.processor, [&](const Request& request, Int index) {
       record.action = request.sends ? Action::kCompleteSend : Action::kCompleteReceive;
       record.bytes = request.size;
-      record.other = request_of(request.message, request.sends);
-      record.peer = static_cast<std::int32_t>(request.peer);
-      record.tag = static_cast<std::int32_t>(request.tag);
-      record.enters = &request == &step.requests.front();
-      record.leaves = &request == &step.requests.back();
+      record.other = request.sequence;
+      record.peer = request.peer;
+      record.tag = request.tag;
+      record.enters = index == 0;
+      record.leaves = index + 1 == step.requests->count(step.event.processor);
       records_.add(record);
-    }
+    });
   }
 
   void add_calls(const Step& step, Record record) {

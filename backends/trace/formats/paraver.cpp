@@ -147,6 +147,9 @@ class Paraver final : public Exporter {
     }
   }
 
+  [[nodiscard]] std::filesystem::path scratch_folder() const override { return scratch_folder_for(subject_.output); }
+  [[nodiscard]] bool wants_messages() const override { return true; }
+
   void on_step(const Step& step) override {
     const Event& event = step.event;
     if (is_local(event.kind) && step.end == event.posted) {
@@ -171,21 +174,21 @@ class Paraver final : public Exporter {
     }
   }
 
-  void on_message(const Message& message, Int sequence) override {
-    const Time sent = beginning_at(message.send->posted);
+  void on_message(const Message& message) override {
+    const Time sent = beginning_at(message.send_posted);
     MessageFields fields{.size = message.size, .receiver = static_cast<std::int32_t>(message.receiver)};
     if (!style_.is_original) {
-      fields.departure = nanoseconds(message.departure.value_or(message.send->posted));
-      fields.receive_posted = nanoseconds(message.receive->posted);
-      fields.arrival = nanoseconds(*message.arrival);
+      fields.departure = nanoseconds(message.departure);
+      fields.receive_posted = nanoseconds(message.receive_posted);
+      fields.arrival = nanoseconds(message.arrival);
       fields.tag = message.kind == Message::Kind::kPlain ? static_cast<std::int32_t>(message.tag) : kNone;
-    } else if (message.kind == Message::Kind::kPlain && message.receive->completed) {
+    } else if (message.kind == Message::Kind::kPlain && message.received) {
       fields.departure = sent;
-      fields.receive_posted = fields.arrival = std::max(sent, nanoseconds(*message.receive->completed));
+      fields.receive_posted = fields.arrival = std::max(sent, nanoseconds(*message.received));
     } else {
       return;
     }
-    records_.add({.key = {sent, kMessage, message.sender, sequence}, .message = fields});
+    records_.add({.key = {sent, kMessage, message.sender, message.number}, .message = fields});
   }
 
   void write(const Totals& totals) override {

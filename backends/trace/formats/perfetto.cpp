@@ -48,6 +48,9 @@ class Perfetto final : public Exporter {
     subject.check_output(subject.output);
   }
 
+  [[nodiscard]] std::filesystem::path scratch_folder() const override { return scratch_folder_for(subject_.output); }
+  [[nodiscard]] bool wants_messages() const override { return true; }
+
   void on_step(const Step& step) override {
     const Event& event = step.event;
     if (event.kind == EventKind::kNewStatement) {
@@ -57,7 +60,7 @@ class Perfetto final : public Exporter {
     records_.add({.key = {subject_.nanoseconds(event.posted), kSlice, event.processor, step.sequence},
                   .posted = event.posted,
                   .end = step.end,
-                  .amount = event.kind == EventKind::kAwait ? std::ssize(step.requests) : event.amount,
+                  .amount = event.kind == EventKind::kAwait ? step.requests->count(event.processor) : event.amount,
                   .site = event.site,
                   .peer = static_cast<std::int32_t>(call != nullptr ? call->root : event.peer),
                   .tag = static_cast<std::int32_t>(event.tag),
@@ -69,19 +72,18 @@ class Perfetto final : public Exporter {
                                                   call->kind == collectives::Kind::kReduce)});
   }
 
-  void on_message(const Message& message, Int sequence) override {
-    const Time start = subject_.nanoseconds(message.send->posted);
+  void on_message(const Message& message) override {
+    const Time start = subject_.nanoseconds(message.send_posted);
     // The last nanosecond of its way lies within a receive that waits for it.
-    const Time posted =
-        message.kind == Message::Kind::kInCollective ? 0 : subject_.nanoseconds(message.receive->posted);
-    const Time finish = std::max({subject_.nanoseconds(*message.arrival) - 1, posted, start + 1});
-    records_.add({.key = {start, kDeparture, message.sender, sequence},
-                  .posted = message.departure.value_or(message.send->posted),
-                  .end = *message.arrival,
+    const Time posted = message.kind == Message::Kind::kInCollective ? 0 : subject_.nanoseconds(message.receive_posted);
+    const Time finish = std::max({subject_.nanoseconds(message.arrival) - 1, posted, start + 1});
+    records_.add({.key = {start, kDeparture, message.sender, message.number},
+                  .posted = message.departure,
+                  .end = message.arrival,
                   .amount = message.size,
-                  .site = message.send->site,
+                  .site = message.site,
                   .message_kind = message.kind});
-    records_.add({.key = {finish, kArrival, message.receiver, sequence}, .message_kind = message.kind});
+    records_.add({.key = {finish, kArrival, message.receiver, message.number}, .message_kind = message.kind});
   }
 
   void write(const Totals& totals) override {

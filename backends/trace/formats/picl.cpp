@@ -86,6 +86,7 @@ class Picl final : public Exporter {
     subject.check_output(subject.output);
   }
 
+  [[nodiscard]] std::filesystem::path scratch_folder() const override { return scratch_folder_for(subject_.output); }
   [[nodiscard]] bool wants_outputs() const override { return true; }
   void on_output(std::string_view text) override { output_ = text; }
 
@@ -170,12 +171,10 @@ class Picl final : public Exporter {
   }
 
   void add_await(const Step& step) {
-    Int number = 0;
-    for (const interpret::Request& each : step.requests) {
+    step.requests->for_each(step.event.processor, [&](const Request& each, Int number) {
       each.sends ? add(step, kAwaitSend, request(number), {})
                  : add(step, kAwaitReceive, request(number), {4, false, {each.size, type_of(each.tag), each.peer}});
-      ++number;
-    }
+    });
   }
 
   void add_multicast(const Step& step) {
