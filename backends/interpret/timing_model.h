@@ -9,6 +9,7 @@ struct Pace {
   Time cost = 0;                   ///< it is done no sooner than this after it is posted
   Time gap = 0;                    ///< the next is posted this long after it is done
   bool waits_for_receive = false;  ///< a send that is complete only once its receive has been posted
+  bool may_be_free = false;        ///< no cost for an AWAIT with nothing pending, or a member that gets no result
 };
 
 /// Says when things happen. The scheduler alone decides what matches what and who waits for whom.

@@ -305,6 +305,16 @@ class LatexVis(DiagramTest):
         (sent, arrived), _ = rows("-Z1", "--hierarchy=2:3")
         self.assertGreater(arrived, sent + 5)
 
+    def test_only_an_await_or_a_reduction_that_gets_something_takes_a_tick(self):
+        def delay(between):
+            source = f"{PING} then {between} then task 1 sends a 8 byte message to task 0."
+            (_, _, arrived), (_, answered, _) = arrows_of(self.vis(source).stdout)
+            return answered[1] - arrived[1]
+
+        self.assertLess(delay("task 1 awaits completion"), 4)
+        self.assertLess(delay("task 1 reduces an integer to task 0"), 4)
+        self.assertGreater(delay("task 1 reduces an integer"), 5)
+
     def test_binary_tasks(self):
         self.assertLessEqual({"000", "001", "100"}, set(texts_of(self.vis(PING, "-B1", tasks=5).stdout)))
 

@@ -227,12 +227,15 @@ inline void TickScheduler::release(std::int32_t processor, Time time) {
 
 inline void TickScheduler::finish_waiting(std::int32_t processor, Task& task, const Operation& operation,
                                           Time released) {
+  const bool is_idle = operation.verb == Verb::kAwait
+                           ? task.pending_sends + task.pending_receives == 0
+                           : operation.verb == Verb::kMeet && (task.at->peer & kReceives) == 0;
   if (operation.verb == Verb::kReceive) {
     count_received(task, operation.amount);
   } else if (operation.verb == Verb::kAwait) {
     count_awaited(task);
   }
-  complete(processor, task, operation, released);
+  complete(processor, task, operation, released, is_idle);
 }
 
 bool TickScheduler::meet(std::int32_t processor, Task& task, const Operation& operation) {
@@ -254,7 +257,7 @@ bool TickScheduler::meet(std::int32_t processor, Task& task, const Operation& op
       release(static_cast<std::int32_t>(member), time_for(tasks_[static_cast<std::size_t>(member)]));
     }
   }
-  complete(processor, task, operation, time_for(task));
+  finish_waiting(processor, task, operation, time_for(task));
   return true;
 }
 

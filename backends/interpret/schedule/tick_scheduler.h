@@ -32,9 +32,9 @@ class TickScheduler final : public Board {
   void settle_awaited(std::int32_t processor);
   void release(std::int32_t processor, Time time);
 
-  void complete(std::int32_t processor, Task& task, const Operation& operation, Time ready) {
+  void complete(std::int32_t processor, Task& task, const Operation& operation, Time ready, bool is_idle = false) {
     const Time posted = task.next_post();
-    task.done = std::max(posted + operation.pace.cost, ready);
+    task.done = std::max(posted + (is_idle && operation.pace.may_be_free ? 0 : operation.pace.cost), ready);
     task.gap = static_cast<std::int32_t>(operation.pace.gap);
     if (setup_.listener != nullptr) [[unlikely]] {
       publish(processor, *task.at, operation, posted, task.done);

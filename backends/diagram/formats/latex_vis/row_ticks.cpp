@@ -16,8 +16,8 @@ Pace RowTicks::pace_of(EventKind kind, bool asynchronous, Int /*amount*/) const 
     case EventKind::kSend: return {.gap = asynchronous ? 0 : 1};
     case EventKind::kReceive:
     case EventKind::kMulticast:
-    case EventKind::kAwait: return asynchronous ? Pace{} : Pace{.cost = 1 - moved, .gap = moved};
-    case EventKind::kReduce:
+    case EventKind::kAwait:
+    case EventKind::kReduce: return asynchronous ? Pace{} : Pace{.cost = 1 - moved, .gap = moved, .may_be_free = true};
     case EventKind::kSynchronize: return {.gap = moved};
     default: return {.gap = choices_.every_event ? 1 : 0};
   }
