@@ -1,4 +1,4 @@
-"""Each format of trace against plain `sim`, at 10 million events or more. Needs 5 GB of disk."""
+"""Each format of trace against plain `sim`, at 10 million events or more. Needs 8 GB of disk."""
 
 import shutil
 from collections.abc import Iterator
@@ -34,7 +34,7 @@ def against_sim(bench: Bench, name: str, words: Words) -> Iterator[Figure]:
         if size < EVENTS:
             raise SystemExit(f"the {form} trace of {name} has only {size} bytes")
         yield Figure(f"{name}, {form}: memory beyond sim", (run.peak_bytes - own_bytes) / MEBIBYTE, "MiB", at_most=64,
-                     note=f"{run.cpu_seconds:.1f} against {plain.cpu_seconds:.2f} s of CPU; {size / 1e6:.0f} MB written")
+                     note=f"{run.cpu_seconds:.1f} against {plain.cpu_seconds:.2f} s of CPU; {size / 1e6:.0f} MB")
 
 
 def trace_ping_pong(bench: Bench) -> Iterator[Figure]:

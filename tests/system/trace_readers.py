@@ -59,9 +59,9 @@ def read_perfetto(data):
         assert start["ts"] < finish["ts"] and source.begin < target.begin, f"{start} would point backwards"
         flows.append(SimpleNamespace(name=start["name"], source=source, target=target, args=start["args"],
                                      message=(source.row, target.row, start["args"]["bytes"])))
-    ends_of = lambda key: [(((s.row, s.args[key]) if key == "to" else (s.args[key], s.row))
-                            + (s.args["bytes"], s.args["tag"]), 0) for s in slices if key in s.args]
-    messages, lone = pair(ends_of("to"), ends_of("from"))
+    messages, lone = pair(
+        [((s.row, s.args["to"], s.args["bytes"], s.args["tag"]), 0) for s in slices if "to" in s.args],
+        [((s.args["from"], s.row, s.args["bytes"], s.args["tag"]), 0) for s in slices if "from" in s.args])
     assert Counter(flow.message for flow in flows if flow.name == "message") == Counter(
         message[:3] for message in messages.elements())
     return SimpleNamespace(names=names, slices=slices, flows=flows, messages=messages, lone=lone)
@@ -69,7 +69,8 @@ def read_perfetto(data):
 
 def read_paraver(text):
     lines = text.splitlines()
-    header = re.fullmatch(r"#Paraver \(\d\d/\d\d/\d{4} at \d\d:\d\d\):(\d+)_ns:1\((\d+)\):1:(\d+)\((.*)\),(\d+)", lines[0])
+    header = re.fullmatch(r"#Paraver \(\d\d/\d\d/\d{4} at \d\d:\d\d\):(\d+)_ns:1\((\d+)\):1:(\d+)\((.*)\),(\d+)",
+                          lines[0])
     end, cpus, tasks, count = (int(header[i]) for i in (1, 2, 3, 5))
     assert cpus == tasks and header[4].split(",") == ["1:1"] * tasks
     groups = {}
@@ -216,12 +217,16 @@ def read_otf2(events, definitions):
             communicators[number] = groups[re.search(r'Group: "[^"]*" <(\d+)>', rest)[1]]
         elif kind == "LOCATION":
             counts[int(number)] = int(re.search(r"# Events: (\d+)", rest)[1])
-    rate, length = map(int, re.search(r"Ticks per Seconds: (\d+), Global Offset: 0, Length: (\d+)", definitions).groups())
+    rate, length = map(int,
+                       re.search(r"Ticks per Seconds: (\d+), Global Offset: 0, Length: (\d+)", definitions).groups())
     clocks, entered, begun, requests, seen = Counter(), {}, set(), {}, Counter()
     sends, receives, regions, collectives = [], [], [], []
     for kind, row, time, rest in OTF2_LINE.findall(events):
         row, time = int(row), int(time)
-        number = lambda key: int(re.search(key + r": (\d+)", rest)[1])
+
+        def number(key):
+            return int(re.search(key + r": (\d+)", rest)[1])
+
         assert clocks[row] <= time < length and (row in entered) == (kind != "ENTER"), (kind, row, time)
         clocks[row] = time
         seen[row] += 1

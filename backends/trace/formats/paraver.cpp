@@ -14,7 +14,7 @@ namespace {
 /// The order of records at one instant.
 enum Rank : std::uint8_t { kMessage, kMarks, kState };
 
-enum MarkType : Int {
+enum MarkType : std::int32_t {
   kEventType = 1000000,
   kSourceLine = 1000001,
   kCollectiveBytes = 2000000,
