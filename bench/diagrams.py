@@ -36,7 +36,7 @@ def draw_examples(bench: Bench) -> Iterator[Figure]:
             programs[-1].write_text(REPETITIONS.sub(rf"for {factor}*\1 repetitions", example.read_text()))
         for platform, options in PLATFORMS.items():
             seconds, name = max((seconds_to_draw(bench, path, "-n8", *options), path.stem) for path in programs)
-            yield Figure(f"slowest example, {factor:,} x repetitions, {platform}", seconds, "s", at_most=0.2, note=name)
+            yield Figure(f"slowest example, loops x {factor}, {platform}", seconds, "s", at_most=0.2, note=name)
 
 
 def draw_messages(bench: Bench) -> Iterator[Figure]:

@@ -63,21 +63,21 @@ void demand_for_bars(Demands& demands, const Recording& recording, const Diagram
 void draw_bars(Sheet& sheet, const Grid& grid, const Recording& recording, double standstill, SizeLabels& labels) {
   const DiagramOptions& options = sheet.options();
   const auto add = [&](Role role, Symbol symbol, const Act& act, double bottom, std::string_view tooltip) {
-    const Point top = grid.at(act.processor, clipped(act.posted, options));
+    const Point top = grid.at(act.processor, act.posted);
     const Rectangle box = bar(symbol, top, std::max(bottom - top.y, kShortestBar));
     sheet.attribute(sheet.add(role, box, symbol), act.site, tooltip);
     return box;
   };
   for (const Act& act : recording.acts()) {
     if (waits(act)) {
-      add(Role::kWaiting, Symbol::kWaiting, act, act.completed ? grid.y(clipped(act.done, options)) : standstill,
+      add(Role::kWaiting, Symbol::kWaiting, act, act.completed ? grid.y(act.done) : standstill,
           act.completed ? "waits, " + times_text(act.posted, act.done, options.is_timed) : "waits for good");
     }
   }
   for (const Act& act : recording.acts()) {
     if (const bool sleeps = act.kind == EventKind::kSleep; is_delay(act.kind)) {
       labels.avoid(add(sleeps ? Role::kSleeping : Role::kComputing, sleeps ? Symbol::kSleeping : Symbol::kComputing,
-                       act, grid.y(clipped(end_of_delay(act, options), options)), delay_text(act)));
+                       act, grid.y(end_of_delay(act, options)), delay_text(act)));
     } else if (is_local(act.kind)) {
       Item& dot =
           sheet.add(Role::kEvent, badge(Symbol::kLocalEvent, grid.at(act.processor, act.posted)), Symbol::kLocalEvent);

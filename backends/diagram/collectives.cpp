@@ -19,7 +19,7 @@ bool has_front(const Act& act) { return act.is_expanded || act.kind != EventKind
 Collectives::Collectives(const Recording& recording, const DiagramOptions& options) : options_(options) {
   std::map<Int, Execution> by_number;
   for (const Act& act : recording.acts()) {
-    if (act.collective != interpret::kNoNumber && act.completed) {
+    if (act.collective != interpret::kNoNumber && act.completed && act.done <= options.filter.times.last) {
       by_number[act.collective].members.push_back(&act);
     }
   }
@@ -114,7 +114,7 @@ void Collectives::draw_reduction(Sheet& sheet, const Grid& grid, const Execution
     }
   }
   for (const Act* act : execution.members) {
-    if (act->contributes) {
+    if (act->contributes && act->posted >= options_.filter.times.first) {
       const Point at = grid.at(act->processor, act->posted);
       sheet.attribute(sheet.add(Role::kReduction, badge(Symbol::kContribution, at), Symbol::kContribution), site,
                       tooltip(*act));
@@ -134,7 +134,8 @@ void Collectives::draw_multicast(Sheet& sheet, const Grid& grid, const Execution
                     tooltip(act));
   };
   for (const Act* act : execution.members) {
-    if (act->is_expanded ? act->contributes : act->peer == act->processor) {
+    if ((act->is_expanded ? act->contributes : act->peer == act->processor) &&
+        act->posted >= options_.filter.times.first) {
       add(*act, Symbol::kMulticastRoot, act->posted);
     }
   }

@@ -15,7 +15,7 @@ class Collectives {
 
  private:
   struct Execution {
-    std::vector<const Act*> members;  ///< those that completed it, by processor
+    std::vector<const Act*> members;  ///< those that completed it in the window, by processor
     Time end = 0;                     ///< when the first that waits for it was let go
     int lane = 0;                     ///< which keeps it off others that end at the same time
   };

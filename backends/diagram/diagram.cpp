@@ -68,6 +68,7 @@ double draw_events(Sheet& sheet, const Recording& recording, const interpret::Ou
   annotations.demand(demands);
   demand_for_brackets(demands, recording, options);
   const TimeScale scale(std::move(demands), options.is_timed);
+  sheet.reserve(2 * (scale.knots().size() + recording.messages().size() + recording.acts().size()));
 
   const bool is_stuck = !std::ranges::all_of(recording.acts(), &Act::completed);
   const double end =

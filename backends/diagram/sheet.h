@@ -20,6 +20,7 @@ class Sheet {
   [[nodiscard]] const DiagramOptions& options() const { return options_; }
   [[nodiscard]] const Site& site(SiteId id) const { return sites_[id]; }
 
+  void reserve(std::size_t items) { items_.reserve(items); }
   Item& add(Role role, Shape shape, Style style);
   Item& add(Role role, Shape shape, Symbol symbol);
   Item& add_text(Role role, Text text, Colour colour = kInk);

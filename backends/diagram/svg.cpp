@@ -1,8 +1,7 @@
-#include <fmt/compile.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <set>
-#include <tuple>
 
 #include "backends/diagram/scene.h"
 
@@ -10,6 +9,9 @@ namespace parlance::diagram {
 namespace {
 
 constexpr double kHeadOutline = 0.8;
+
+// Ample, since pages that are never written cost nothing, and growing would copy them all.
+constexpr std::size_t kBytesPerItem = 256;
 
 std::string hex(Colour colour) { return fmt::format("{:02x}{:02x}{:02x}", colour.red, colour.green, colour.blue); }
 
@@ -32,6 +34,7 @@ Look look_of(const Item& item) {
 class Writer {
  public:
   std::string write(const Scene& scene) && {
+    out_.reserve(scene.items.size() * kBytesPerItem);
     put("<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"", scene.size.x, "pt\" height=\"", scene.size.y,
         "pt\" viewBox=\"0 0 ", scene.size,
         "\" font-family=\"Helvetica, Arial, 'Liberation Sans', 'Nimbus Sans', sans-serif\" "
@@ -58,7 +61,10 @@ class Writer {
   }
 
   void put_one(std::string_view text) { out_ += text; }
-  void put_one(std::int64_t number) { fmt::format_to(std::back_inserter(out_), FMT_COMPILE("{}"), number); }
+  void put_one(std::int64_t number) {
+    const fmt::format_int digits(number);
+    out_.append(digits.data(), digits.size());
+  }
   void put_one(Point point) { put(point.x, " ", point.y); }
 
   /// To a tenth, with no needless digit.

@@ -258,6 +258,11 @@ class LargeRuns(DrawTest):
                           "message to task 0 }", *MACHINE, "--unfold=all", "--from=3500ns", "--to=5")
         self.assertEqual(sorted(arrow[3] for arrow in timed.arrows()), [3 * MICROSECOND, 4 * MICROSECOND])
 
+    def test_a_mark_outside_the_window_is_not_moved_into_it(self):
+        source = "task 1 computes for 9 microseconds then all tasks synchronize"
+        for end, bars in (("--to=5", 0), ("--to=20", 2)):
+            self.assertEqual(len(self.draw(source, *MACHINE, end).marks("barrier")), bars)
+
     def test_the_summary_begins_past_the_limit_and_shades_who_is_busy(self):
         source = "for 300 repetitions { task 2 sends a message to task 3 then task 3 sends a message to task 2 }"
         self.assertEqual(len(self.draw(source, "-n4", "--unfold=all", "--max-events=1200").arrows()), 600)
