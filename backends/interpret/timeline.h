@@ -1,6 +1,6 @@
 #pragma once
 
-// A run as diagrams and traces want it: events, with each message's two ends and each collective's members joined up.
+// A run as a diagram wants it: events, with each message's two ends and each collective's members joined up.
 
 #include <array>
 #include <deque>
