@@ -58,6 +58,9 @@ class Board {
   [[nodiscard]] double bytes() const { return static_cast<double>(bytes_); }
 
  protected:
+  /// When a blocked processor began its entry.
+  [[nodiscard]] virtual Time posted_by(std::size_t processor) const { return tasks_[processor].next_post(); }
+
   /// What `elapsed_usecs` makes of a span of time.
   [[nodiscard]] virtual double microseconds(Time span) const = 0;
 

@@ -48,7 +48,7 @@ void Board::publish(std::int32_t processor, Entry entry, const Operation& operat
 void Board::publish_unfinished() const {
   for (std::size_t processor = 0; setup_.listener != nullptr && processor < tasks_.size(); ++processor) {
     if (const Task& task = tasks_[processor]; task.state == Task::kBlocked) {
-      publish(static_cast<std::int32_t>(processor), *task.at, operation_of(task), task.next_post(), std::nullopt);
+      publish(static_cast<std::int32_t>(processor), *task.at, operation_of(task), posted_by(processor), std::nullopt);
     }
   }
 }

@@ -41,6 +41,7 @@ class TimedScheduler final : public Board {
   };
 
   [[nodiscard]] double microseconds(Time span) const override;
+  [[nodiscard]] Time posted_by(std::size_t processor) const override { return errands_[processor].posted; }
   Errands& errands_of(std::int32_t processor) { return errands_[static_cast<std::size_t>(processor)]; }
 
   void drain();

@@ -16,6 +16,9 @@ using testing::ElementsAre;
 
 struct Record final : Observer {
   void on_activity(const Activity& activity) override {
+    if (!activity.event.completed) {
+      stuck_since.push_back(activity.event.posted);
+    }
     if (activity.message != kNoNumber) {
       ends[activity.message].push_back(activity.event);
     }
@@ -34,6 +37,7 @@ struct Record final : Observer {
   }
 
   Outcome outcome;
+  std::vector<Time> stuck_since;
   std::vector<Message> messages;
   std::map<Int, std::vector<Event>> ends;
   std::map<Int, std::vector<Int>> members;
@@ -93,6 +97,12 @@ TEST(Timeline, ShowsADeadlockUpToTheStandstill) {
               ElementsAre(testing::FieldsAre(0, 2), testing::FieldsAre(2, 1), testing::FieldsAre(1, 0)));
   ASSERT_EQ(run.messages.size(), 3);
   EXPECT_TRUE(!run.messages[0].send && run.messages[0].receive && !run.messages[0].receive->returned);
+}
+
+TEST(Timeline, DatesAStuckCollectiveFromItsStart) {
+  const Record run = record("Task 0 receives a message from task 1 then all tasks synchronize.", {.tasks = 3},
+                            network::Model::kWormhole);
+  EXPECT_THAT(run.stuck_since, ElementsAre(0, 0, 0));
 }
 
 TEST(Timeline, GivesEveryMessageOfAnyProgramOnceAndInCausalOrder) {
