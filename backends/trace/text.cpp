@@ -5,38 +5,20 @@
 #include <algorithm>
 #include <array>
 
+#include "compiler/source/utf8.h"
+
 namespace parlance::trace {
 namespace {
 
 bool is_control(char c) { return static_cast<unsigned char>(c) < 0x20 || c == 0x7F; }
 
-/// Of the character at the start, or 0 if that is malformed, too long, a surrogate or beyond Unicode.
-std::size_t character_bytes(std::string_view text) {
-  const auto byte = [&](std::size_t i) { return i < text.size() ? static_cast<unsigned char>(text[i]) : 0; };
-  const int lead = byte(0);
-  const std::size_t length = lead < 0x80   ? 1
-                             : lead < 0xC2 ? 0
-                             : lead < 0xE0 ? 2
-                             : lead < 0xF0 ? 3
-                             : lead < 0xF5 ? 4
-                                           : 0;
-  int lowest = lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80;
-  int highest = lead == 0xED ? 0x9F : lead == 0xF4 ? 0x8F : 0xBF;
-  for (std::size_t i = 1; i < length; ++i, lowest = 0x80, highest = 0xBF) {
-    if (byte(i) < lowest || byte(i) > highest) {
-      return 0;
-    }
-  }
-  return length;
-}
-
 /// Stops between two characters, once it has `most` bytes.
 std::string as_utf8(std::string_view text, std::size_t most = std::string::npos) {
   std::string valid;
   while (!text.empty() && valid.size() < most) {
-    const std::size_t length = character_bytes(text);
-    valid += length > 0 ? text.substr(0, length) : "\uFFFD";
-    text.remove_prefix(std::max<std::size_t>(length, 1));
+    const auto [code, bytes] = source::first_character(text);
+    valid += code ? text.substr(0, bytes) : "\uFFFD";
+    text.remove_prefix(bytes);
   }
   return text.empty() ? valid : valid + "...";
 }

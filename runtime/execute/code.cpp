@@ -4,6 +4,7 @@
 #include <climits>
 
 #include "runtime/execute/transport.h"
+#include "runtime/plan/collective_shapes.h"
 #include "runtime/values/overloaded.h"
 
 namespace parlance::execute {
@@ -11,14 +12,6 @@ namespace {
 
 /// For one piece. The Recorder cannot weigh steps, since their number depends on the algorithm.
 constexpr std::uint32_t kMostLinkedSteps = 1 << 18;
-
-int position_in(const plan::TaskSet& group, Int processor) {
-  Int position = 0;
-  for (const plan::TaskSet::Interval& interval : group.intervals()) {
-    position += std::clamp(processor, interval.begin, interval.end) - interval.begin;
-  }
-  return static_cast<int>(position);
-}
 
 void add_block(std::vector<Bytes>& blocks, Handling handling, std::byte* start, Int size) {
   if (handling != Handling::kPlain && size > 0) {
@@ -104,7 +97,7 @@ const ReadyCollective* Code::link_collective(const plan::Collective& collective)
   ReadyCollective& ready = collectives_.emplace_back();
   ready.operation = &collective;
   const auto set_root = [&](Int root) {
-    ready.root = position_in(needs_.groups[collective.group], root);
+    ready.root = plan::position_in(needs_.groups[collective.group], root);
     ready.is_root = root == transport_.processor();
   };
   std::visit(

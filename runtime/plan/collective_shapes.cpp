@@ -34,6 +34,14 @@ TaskSet TaskSetUnion::result() {
   return tasks;
 }
 
+int position_in(const TaskSet& group, Int member) {
+  Int position = 0;
+  for (const TaskSet::Interval& interval : group.intervals()) {
+    position += std::clamp(member, interval.begin, interval.end) - interval.begin;
+  }
+  return static_cast<int>(position);
+}
+
 std::vector<MulticastRound> rounds_of(const std::vector<MulticastSender>& senders) {
   std::set<Int> counts;
   for (const MulticastSender& sender : senders) {

@@ -20,6 +20,9 @@ class TaskSetUnion {
   std::size_t settled_ = 0;
 };
 
+/// A member's place in its group, from 0.
+[[nodiscard]] int position_in(const TaskSet& group, Int member);
+
 struct MulticastSender {
   Int task = 0;
   TaskSet receivers;

@@ -12,14 +12,6 @@ namespace {
 using collectives::Kind;
 using collectives::Member;
 
-Member member_of(const plan::TaskSet& members, Int processor) {
-  Int below = 0;
-  for (const plan::TaskSet::Interval& interval : members.intervals()) {
-    below += std::clamp(processor, interval.begin, interval.end) - interval.begin;
-  }
-  return static_cast<Member>(below);
-}
-
 Int if_handled(Handling handling, Int bytes) { return handling == Handling::kPlain ? 0 : bytes; }
 
 Int total_of(const std::vector<collectives::Part>& parts) {
@@ -35,7 +27,7 @@ Int total_of(const std::vector<collectives::Part>& parts) {
 std::shared_ptr<Expansion> Evaluator::expansion_of(Kind kind, const plan::TaskSet& tasks, Int root, Int bytes) const {
   auto expansion = std::make_shared<Expansion>(Expansion{.members = scope_.mapping.processors_of(tasks)});
   expansion->root = root >= 0 ? processor_of(root) : expansion->members.lowest();
-  expansion->call = {.kind = kind, .root = member_of(expansion->members, expansion->root), .bytes = bytes};
+  expansion->call = {.kind = kind, .root = plan::position_in(expansion->members, expansion->root), .bytes = bytes};
   return expansion;
 }
 
