@@ -42,6 +42,21 @@ class Losses(SocketsTest):
         self.assert_nothing_left()
         self.assert_rows_kept(TASKS)
 
+    def test_a_silent_coordinator_is_named_before_a_task_that_ended(self):
+        port = free_ports()
+        tasks = [self.start("./p", f"--rank={rank}", f"--tasks={TASKS}", f"--coordinator=127.0.0.1:{port}",
+                            env={"PARLANCE_SECRET": self.secret}) for rank in range(TASKS)]
+        ids = self.task_ids(TASKS, *tasks)
+        os.kill(ids[0], signal.SIGSTOP)
+        try:
+            os.kill(ids[2], signal.SIGKILL)
+            message = self.finish(tasks[1], 1).stderr
+        finally:
+            os.kill(ids[0], signal.SIGCONT)
+        self.assertRegex(message, r"error: lost task 0 on [^;]* \(it does not answer\) and task [234] on ")
+        for task in (tasks[0], *tasks[2:]):
+            task.communicate(timeout=30)
+
     def test_a_killed_task(self):
         for name, words in self.launches().items():
             for victim in (0, 1, 4):

@@ -183,8 +183,9 @@ void Control::report_missing(std::int32_t peer, const std::string& why) { tell(T
 void Control::miss(std::int32_t peer, const std::string& why) {
   report_missing(peer, why);
   std::this_thread::sleep_for(kPatience);
-  Ending::stop_because("lost " + name_of(peer) + " (" + why + ")" +
-                       (peer == 0 ? "" : ", and " + name_of(0) + " does not answer"));
+  // A silent coordinator is named first, since its loss ends the other tasks one by one.
+  const std::string coordinator = peer == 0 ? "" : name_of(0) + " (it does not answer) and ";
+  Ending::stop_because("lost " + coordinator + name_of(peer) + " (" + why + ")");
 }
 
 void Control::confess() {
