@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <span>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -71,6 +72,11 @@ class Statements {
   Lines action(const ir::Tasks& tasks, const char* verb, const std::function<Lines(Expressions&)>& body);
   Lines on_named_tasks(const ir::Tasks& tasks, const std::function<std::string()>& call);
   std::string duration(const ir::Duration& duration);
+
+  template <typename Node>
+  Lines emit(const Node& /*node*/) {
+    throw std::logic_error("this statement cannot be compiled yet");
+  }
 
   const ir::Compilation& compilation_;
   Names& names_;

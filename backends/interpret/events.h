@@ -12,7 +12,7 @@ namespace parlance::interpret {
 /// In the timing model's unit.
 using Time = Int;
 
-/// In the alphabetical order of their names.
+/// coNCePTuaL's come first, in the alphabetical order of their names. Traces store these numbers, so add at the end.
 enum class EventKind : std::uint8_t {
   kAggregate,
   kBackend,
@@ -32,9 +32,13 @@ enum class EventKind : std::uint8_t {
   kSynchronize,
   kTouch,
   kAwait,
+  kExchange,
+  kExpect,
+  kGather,
+  kScatter,
 };
 
-inline constexpr std::size_t kEventKinds = static_cast<std::size_t>(EventKind::kAwait) + 1;
+inline constexpr std::size_t kEventKinds = static_cast<std::size_t>(EventKind::kScatter) + 1;
 
 /// coNCePTuaL's name: `MCAST`, `WAIT_ALL`.
 [[nodiscard]] std::string_view name_of(EventKind kind);
@@ -55,6 +59,9 @@ struct Event {
   bool is_expanded = false;
   std::uint32_t sequence = 0;  ///< of a send, as in its Passage
   SiteId site = 0;
+  NameId name = kUnnamed;            ///< of an asynchronous operation, or of an await of only those
+  Reducing form = Reducing::kWhole;  ///< of a reduction
+  Operator op = Operator::kDefault;
   Int processor = 0;
 
   /// The other end of a message; a multicast's root; the task that an assignment has just put on this processor.
@@ -85,7 +92,7 @@ struct Event {
 
 /// Where a processor enters or leaves a loop, in a run that folds them.
 struct LoopEdge {
-  enum class Kind : std::uint8_t { kCounted, kWarmup, kTimed, kForEach };
+  enum class Kind : std::uint8_t { kCounted, kWarmup, kTimed, kForEach, kUntilKnown };
 
   Kind kind{};
   bool is_end = false;

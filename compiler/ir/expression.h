@@ -27,7 +27,8 @@ struct Range;
 
 /// A number, with the prefix operators that the source puts before it folded in.
 struct Literal {
-  std::optional<Int> integer;  ///< absent if it does not fit, which is an error when it is computed as an integer
+  /// Absent if it does not fit, which is an error when it is computed as an integer; and for a decimal, which never is.
+  std::optional<Int> integer;
   double real = 0;
   std::string text;  ///< as written, for that error
 };
@@ -90,6 +91,8 @@ enum class Function : std::uint8_t {
   kRandomPareto,  ///< two arguments or three
   kProcessorOf,
   kTaskOf,
+  kNodeOf,  ///< -1 if there is no such task
+  kNodeCount,
   kBytesForBits,  ///< what the unit BIT becomes; only ever in integer context
 };
 

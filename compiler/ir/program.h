@@ -1,8 +1,9 @@
 #pragma once
 
 // The one intermediate form. Names are resolved, sizes are in bytes, defaults and inherited attributes are written
-// out, inert statements are gone and braces are flattened. Expressions are computed while planning, on integers,
-// unless they are marked "run-time": those are computed at each execution, on doubles.
+// out, inert statements are gone, braces are flattened and patterns stand where they are performed, each time with
+// sites of their own. Expressions are computed while planning, on integers, unless they are marked "run-time": those
+// are computed at each execution, on doubles.
 
 #include <optional>
 #include <string>
@@ -59,6 +60,7 @@ struct Message {
   Handling handling = Handling::kPlain;
   std::variant<Expression, std::string> tag;
   Place place;
+  NameId name = kUnnamed;  ///< only if it is asynchronous
 };
 
 /// SEND and RECEIVE. For each pair, a task posts all its receives, then all its sends, each by ascending peer.
@@ -70,11 +72,43 @@ struct Transfer {
   std::optional<Message> receive;    ///< absent for a SEND to UNSUSPECTING tasks
 };
 
-/// `receivers` and `message` see the senders' variable. The tag has no effect.
+/// GROUPED BY: the collective is made once for each value of this among its sources, by those sources and by the
+/// targets that have the same value. It sees the sources' variable, and is computed for each source, or for every task
+/// if the statement has a target. Sources that name targets, none of which is in their group, are a planning error,
+/// unless the target is ALL OTHER TASKS.
+using GroupKey = std::optional<Expression>;
+
+/// `receivers` and `message` see the senders' variable. The tag has no effect, here or in the collectives below.
 struct Multicast {
   Tasks senders;
   Tasks receivers;
   Message message;
+  GroupKey group_key;
+};
+
+/// A block from each sender reaches one receiver, or everybody who takes part. `receivers` sees the senders' variable,
+/// but all senders must name the same. Of `message`, only the size may use that variable.
+struct Gather {
+  Tasks senders;
+  Tasks receivers;
+  Message message;
+  GroupKey group_key;
+};
+
+/// The sender, of which there may be only one, has a block for each receiver. `receivers` sees the senders' variable.
+/// Of `message`, only the size may use that variable or the receivers'.
+struct Scatter {
+  Tasks senders;
+  Tasks receivers;
+  Message message;
+  GroupKey group_key;
+};
+
+/// Each task has a block for each, itself too. `message` does not use their variable.
+struct Exchange {
+  Tasks tasks;
+  Message message;
+  GroupKey group_key;
 };
 
 struct Operand {
@@ -90,14 +124,23 @@ struct Reduce {
   Operand input;
   Operand result;                     ///< what the source does not write is a copy of the input's
   bool result_has_own_place = false;  ///< if not, the result lands in the buffer after the input's
+  Reducing form = Reducing::kWhole;   ///< only kWhole can have `receivers`
+  Operator op = Operator::kDefault;
+  bool asynchronous = false;
+  NameId name = kUnnamed;
+  GroupKey group_key;
 };
 
 struct Synchronize {
   Tasks tasks;
+  bool asynchronous = false;
+  NameId name = kUnnamed;
+  GroupKey group_key;
 };
 
 struct Await {
   Tasks tasks;
+  NameId name = kUnnamed;
 };
 
 /// THE VALUE OF "key"
@@ -122,11 +165,34 @@ struct Column {
   std::optional<Expression> percentile;  ///< run-time
   Expression value;                      ///< run-time
   Text heading;
+  std::vector<Across> across;  ///< one extra column for each
+  bool is_watched = false;     ///< by the RepeatUntilKnown around it
 };
 
 struct Log {
   Tasks tasks;
   std::vector<Column> columns;
+};
+
+/// What is fixed about an EXPECTS.
+struct Expectation {
+  SiteId site = 0;
+  std::string text;
+  Aggregate aggregate = Aggregate::kAllData;  ///< never a histogram
+  Test test{};
+  std::optional<Across> across;
+  std::vector<VariableId> variables;  ///< of the loops, LETs and patterns around it, outermost first; then the task's
+};
+
+/// Its expressions are run-time.
+struct Expect {
+  Tasks tasks;
+  std::uint32_t id = 0;  ///< an index into Program::expectations
+  std::optional<Expression> percentile;
+  Expression value;
+  Expression bound;                     ///< with `across`, a percentage of that statistic
+  std::optional<Expression> tolerance;  ///< the percentage of kWithin
+  std::vector<VariableId> variables;    ///< as in the Expectation
 };
 
 struct ComputeAggregates {
@@ -229,10 +295,21 @@ struct TimedLoop {
   Block body;
 };
 
+/// Ends once the median of each watched column in the body is known to `percent`, or after `limit` iterations.
+struct RepeatUntilKnown {
+  Expression limit;
+  std::optional<Expression> warmups;
+  bool synchronize = false;
+  std::string heading;
+  Expression percent;  ///< computed while planning, but on doubles
+  Block body;
+};
+
 struct Statement {
   SiteId site = 0;
-  std::variant<Transfer, Multicast, Reduce, Synchronize, Await, Output, Log, ComputeAggregates, ChangeCounters, Delay,
-               TouchRegion, TouchBuffers, Assign, Execute, Assert, If, Let, ForEach, Repeat, TimedLoop>
+  std::variant<Transfer, Multicast, Gather, Scatter, Exchange, Reduce, Synchronize, Await, Output, Log, Expect,
+               ComputeAggregates, ChangeCounters, Delay, TouchRegion, TouchBuffers, Assign, Execute, Assert, If, Let,
+               ForEach, Repeat, TimedLoop, RepeatUntilKnown>
       node;
 };
 
@@ -241,6 +318,10 @@ struct Sentence {
   SiteId site = 0;
   Block body;
   std::uint32_t column_count = 0;
+  bool has_expectations = false;
+  bool looks_across_tasks = false;  ///< so the end of its table is a collective of all tasks
+
+  [[nodiscard]] bool has_table() const { return column_count > 0 || has_expectations; }
 };
 
 struct Variable {
@@ -268,7 +349,10 @@ struct Program {
   std::vector<Parameter> parameters;  ///< those that --lenient adds come last
   std::vector<Declaration> declarations;
   std::vector<Sentence> sentences;
-  bool writes_logs = false;               ///< has LOGS, COMPUTES AGGREGATES or THE VALUE OF
+  std::vector<Expectation> expectations;
+  std::vector<std::string> operation_names;
+  bool writes_logs = false;               ///< has LOGS, EXPECTS, COMPUTES AGGREGATES or THE VALUE OF
+  bool uses_nodes = false;                ///< has NODE_OF or NODE_COUNT
   bool uses_randomness = false;           ///< has a random function, task, processor or stride
   std::vector<std::string> static_files;  ///< each path given to STATIC_FILE_DATA, once
 };

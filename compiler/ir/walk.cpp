@@ -113,10 +113,18 @@ void Uses::add(const Statement& statement) {
                  [&](const auto& value) { add(value); }};
   std::visit(Overloaded{
                  [&](const Transfer& s) { add_all(*this, s.senders, s.receivers, s.send, s.receive); },
-                 [&](const Multicast& s) { add_all(*this, s.senders, s.receivers, s.message); },
+                 [&](const Multicast& s) { add_all(*this, s.senders, s.receivers, s.message, s.group_key); },
+                 [&](const Gather& s) { add_all(*this, s.senders, s.receivers, s.message, s.group_key); },
+                 [&](const Scatter& s) { add_all(*this, s.senders, s.receivers, s.message, s.group_key); },
+                 [&](const Exchange& s) { add_all(*this, s.tasks, s.message, s.group_key); },
+                 [&](const Synchronize& s) { add_all(*this, s.tasks, s.group_key); },
+                 [&](const Expect& s) {
+                   add_all(*this, s.tasks, s.percentile, s.value, s.bound, s.tolerance);
+                   variables.insert(s.variables.begin(), s.variables.end());
+                 },
                  [&](const Reduce& s) {
                    add_all(*this, s.contributors, s.receivers, s.input.count, s.input.place, s.result.count,
-                           s.result.place);
+                           s.result.place, s.group_key);
                  },
                  [&](const Output& s) { add_all(*this, s.tasks, s.items); },
                  [&](const Execute& s) { add_all(*this, s.tasks, s.items); },
@@ -137,6 +145,7 @@ void Uses::add(const Statement& statement) {
                  [&](const ForEach& s) { add(s.ranges); },
                  [&](const Repeat& s) { add_all(*this, s.count, s.warmups); },
                  [&](const TimedLoop& s) { add_all(*this, s.duration, s.warmup); },
+                 [&](const RepeatUntilKnown& s) { add_all(*this, s.limit, s.warmups, s.percent); },
                  [&](const auto& s) { add(s.tasks); },
              },
              statement.node);

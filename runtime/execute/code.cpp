@@ -103,6 +103,7 @@ const ReadyCollective* Code::link_collective(const plan::Collective& collective)
   std::visit(
       Overloaded{
           [](const plan::Barrier&) {},
+          [](const plan::Blocks&) {},
           [&](const plan::Broadcast& broadcast) {
             set_root(broadcast.root);
             ready.out = ready.in = memory_.address_of(broadcast.data);

@@ -57,8 +57,8 @@ struct ReadyCollective {
   const plan::Collective* operation = nullptr;
   int root = 0;  ///< as a position in the group
   bool is_root = false;
-  std::byte* out = nullptr;
-  std::byte* in = nullptr;
+  std::byte* out = nullptr;            ///< a gather's block or a scatter's row; null where this member has no such row
+  std::byte* in = nullptr;             ///< the other of the two
   Handling before = Handling::kPlain;  ///< of `outgoing`
   Handling after = Handling::kPlain;   ///< of `incoming`
   std::vector<Bytes> outgoing;

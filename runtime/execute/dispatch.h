@@ -3,11 +3,14 @@
 // The loop that the clock sees. A transport instantiates it with a `Wire` whose calls are inlined:
 //
 //   send(message), receive(message), post_send(message, slot), post_receive(message, slot)
-//       for a size that fits an int; `slot` counts the pending operations from 0
+//       for a size that fits an int; `slot` is idle, and below Needs::most_pending
 //   transfer(instruction, slot)   any size; returns how many bytes a blocking receive got
-//   wait(count)                   completes slots 0..count-1
+//   wait(count)                   completes all that is pending, which lies in slots 0..count-1; some may be idle
 //   wait_and_measure(count)       the same; returns the bytes that each receive got, by slot
+//   wait_for(slots)               completes those slots only, which are a span of std::uint32_t
+//   wait_for_and_measure(slots)   the same; returns the bytes that each receive got, in the order of `slots`
 //   collective(ready)
+//   post_collective(ready, slot)  `ready` stays where it is until it is awaited, and is pending only once at a time
 
 #include <iterator>
 

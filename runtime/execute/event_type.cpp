@@ -18,6 +18,7 @@ EventType type_of(const std::shared_ptr<const plan::Collective>& collective) {
                                [](const plan::Broadcast&) { return EventType::kMulticast; },
                                [](const plan::Exchange&) { return EventType::kMulticast; },
                                [](const plan::Combine&) { return EventType::kReduce; },
+                               [](const plan::Blocks&) { return EventType::kReduce; },
                                [](const plan::Distribute&) { return EventType::kReduce; }},
                     collective->kind);
 }

@@ -8,6 +8,7 @@
 
 #include "runtime/execute/code.h"
 #include "runtime/log/entry.h"
+#include "runtime/log/system_facts.h"
 #include "runtime/values/options.h"
 
 namespace parlance::execute {
@@ -55,6 +56,12 @@ class Transport {
   virtual void sum(std::span<std::uint64_t> values) = 0;
   virtual std::string broadcast(std::string text, Int root) = 0;
   virtual std::vector<std::string> gather(std::string_view text) = 0;
+
+  /// Also made together. A text that is equal for the processors of one host, and only for those.
+  virtual std::string host_identity() { return log::host_name(); }
+
+  /// What a reduction without USING combines with: one of kReductionOperators.
+  [[nodiscard]] virtual std::string_view default_operator() const { return "MPI_SUM"; }
 
   /// Shows the whole plan before `prepare`, unless some processor's is too large to hold.
   virtual void preview(const plan::Piece& /*plan*/) {}

@@ -12,7 +12,7 @@ void Builder::add_collective(const TaskSet& tasks, decltype(Collective::kind) ki
   }
   auto collective =
       std::make_shared<const Collective>(Collective{needs_.group_of(mapping_.processors_of(tasks)), std::move(kind)});
-  needs_.note(*collective);
+  note(*collective, needs_);
   add(std::move(collective), 1 + bytes / sizeof(Operation));
 }
 

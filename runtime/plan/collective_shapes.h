@@ -1,6 +1,6 @@
 #pragma once
 
-// Which collective calls a MULTICAST or a REDUCE comes to. All numbers here are tasks.
+// Which calls the collective statements come to. All numbers here are tasks.
 
 #include <vector>
 
@@ -44,9 +44,46 @@ struct MulticastRound {
 struct ReduceShape {
   Int root = -1;         ///< where the contributions meet; -1 if on every contributor
   TaskSet distribution;  ///< the root and the receivers, if the result must then be handed on
+  TaskSet members;       ///< of the reduction itself; any that is no contributor gives the operator's identity
 };
 
-/// Neither set is empty.
-[[nodiscard]] ReduceShape shape_of(const TaskSet& contributors, const TaskSet& receivers);
+/// Neither set is empty. An asynchronous reduction must be one call, so it has no distribution: all its receivers are
+/// members, and if there are several, every member gets the result.
+[[nodiscard]] ReduceShape shape_of(const TaskSet& contributors, const TaskSet& receivers, bool asynchronous = false);
+
+/// One call of a GATHER or a SCATTER.
+struct BlockShape {
+  TaskSet members;
+  Int root = -1;           ///< -1 if a gather reaches every member
+  Int size = 0;            ///< of every member's block, if `sizes` is empty
+  std::vector<Int> sizes;  ///< by ascending task, if they vary; 0 for a member that has no block
+};
+
+/// Takes the senders of one GATHER in ascending order, with what each says. Throws Error if they cannot agree.
+class GatherShaper {
+ public:
+  void add(Int sender, const TaskSet& receivers, Int size);
+
+  /// For a later sender that is known to name the same receivers.
+  void add(Int sender, Int size);
+
+  /// Has no members if there is nothing to do.
+  [[nodiscard]] BlockShape finish() &&;
+
+ private:
+  TaskSet senders_;
+  TaskSet receivers_;
+  std::vector<Int> sizes_;
+};
+
+/// The one sender of a SCATTER. Throws Error if there are more.
+[[nodiscard]] Int scatter_root(const TaskSet& senders);
+
+/// `sizes` has one for each receiver, of which there is at least one.
+[[nodiscard]] BlockShape scatter_shape(Int root, const TaskSet& receivers, const std::vector<Int>& sizes);
+
+/// Those of `named` that are in the group of tasks whose GROUPED BY gives `key`. Throws Error if some are named and
+/// none is in it, unless they are ALL OTHER TASKS.
+[[nodiscard]] TaskSet targets_in_group(const TaskSet& named, const TaskSet& group, Int key, bool are_all_others);
 
 }  // namespace parlance::plan

@@ -5,7 +5,6 @@
 #include "runtime/plan/requests.h"
 #include "runtime/values/arithmetic.h"
 #include "runtime/values/error.h"
-#include "runtime/values/overloaded.h"
 
 namespace parlance::plan {
 namespace {
@@ -39,35 +38,6 @@ Int extent(const Location& location, Int size) {
 
 std::string spelling_of(const Tag& tag) {
   return tag.is_text ? '"' + std::string(tag.text) : std::to_string(tag.number);
-}
-
-CollectiveUse use_of(const Collective& collective) {
-  using Use = CollectiveUse;
-  Use use =
-      std::visit(Overloaded{
-                     [](const Barrier&) { return Use{.form = Use::kBarrier}; },
-                     [](const Broadcast& broadcast) { return Use{.form = Use::kBroadcast, .root = broadcast.root}; },
-                     [](const Exchange& exchange) {
-                       return Use{.form = exchange.uniform ? Use::kUniformExchange : Use::kIrregularExchange};
-                     },
-                     [](const Combine& combine) {
-                       return Use{.form = Use::kCombine, .element = combine.element, .root = combine.root};
-                     },
-                     [](const Distribute& distribute) { return Use{.form = Use::kBroadcast, .root = distribute.root}; },
-                 },
-                 collective.kind);
-  use.group = collective.group;
-  return use;
-}
-
-Int bytes_of(const Collective& collective) {
-  return std::visit(Overloaded{
-                        [](const Barrier&) { return Int{0}; },
-                        [](const Broadcast& broadcast) { return broadcast.size; },
-                        [](const Exchange& exchange) { return exchange.uniform ? exchange.sent[0].size : 0; },
-                        [](const auto& reduction) { return reduction.count * size_of(reduction.element); },
-                    },
-                    collective.kind);
 }
 
 void Traffic::repeat_since(const Traffic& earlier, Int times) {
@@ -149,23 +119,6 @@ GroupId Needs::group_of(const TaskSet& processors) {
     groups.push_back(processors);
   }
   return entry->second;
-}
-
-void Needs::note(const Collective& collective) {
-  Int& most_bytes = collectives[use_of(collective)];
-  most_bytes = std::max(most_bytes, bytes_of(collective));
-  const auto* exchange = std::get_if<Exchange>(&collective.kind);
-  if (exchange == nullptr || exchange->uniform) {
-    return;
-  }
-  is_exchange_peer.resize(static_cast<std::size_t>(groups[0].size()));
-  std::size_t position = 0;
-  for (const Int processor : groups[collective.group]) {
-    if (exchange->sent[position].size > 0 || exchange->received[position].size > 0) {
-      is_exchange_peer[static_cast<std::size_t>(processor)] = true;
-    }
-    ++position;
-  }
 }
 
 }  // namespace parlance::plan

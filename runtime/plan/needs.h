@@ -1,13 +1,12 @@
 #pragma once
 
-#include <compare>
 #include <map>
 #include <set>
 #include <string>
 #include <unordered_map>
 #include <vector>
 
-#include "runtime/plan/operations.h"
+#include "runtime/plan/collective_use.h"
 
 namespace parlance::plan {
 
@@ -25,23 +24,6 @@ struct Traffic {
   /// Counts what has been added since `earlier` that many times more.
   void repeat_since(const Traffic& earlier, Int times);
 };
-
-/// What decides who talks to whom in a collective. Sizes do not, except in an irregular Exchange.
-struct CollectiveUse {
-  enum Form : std::uint8_t { kBarrier, kBroadcast, kUniformExchange, kIrregularExchange, kCombine };
-  GroupId group = 0;
-  Form form = kBarrier;
-  Element element = Element::kInteger;  ///< of a Combine
-  Int root = kEveryMember;
-
-  auto operator<=>(const CollectiveUse&) const = default;
-};
-
-/// A Distribute is a broadcast.
-[[nodiscard]] CollectiveUse use_of(const Collective& collective);
-
-/// Of one block for a uniform Exchange, and 0 for an irregular one.
-[[nodiscard]] Int bytes_of(const Collective& collective);
 
 /// Everything that must exist before a plan starts to run. Planning the program again adds nothing to it.
 class Needs {
@@ -64,7 +46,6 @@ class Needs {
   void in_scratch_region(Int bytes);
   TagCode code_of(const Tag& tag);
   GroupId group_of(const TaskSet& processors);
-  void note(const Collective& collective);
 
   /// Null if no operation uses that buffer.
   [[nodiscard]] const Buffer* find_buffer(Int number) const;

@@ -33,12 +33,15 @@ struct Transfer {
   Handling handling = Handling::kPlain;
   std::int32_t peer = 0;
   TagCode tag = 0;
+  NameId name = kUnnamed;
   Int size = 0;
   Location data;
 };
 
-/// Completes everything pending, then counts and checks what was received.
-struct Await {};
+/// Completes what is pending under that name, or else everything, then counts and checks what was received.
+struct Await {
+  NameId name = kUnnamed;
+};
 
 /// No member leaves before all have entered.
 struct Barrier {};
@@ -77,6 +80,21 @@ struct Combine {
   Location result;
   Handling before = Handling::kPlain;
   Handling after = Handling::kPlain;
+  Reducing form = Reducing::kWhole;  ///< for kScatter, this member's piece lands at the start of `result`
+  Operator op = Operator::kDefault;
+  bool contributes = true;  ///< if not, the executor puts the operator's identity into `input`
+};
+
+/// Moves each member's block to or from a row, in which the blocks lie end to end in the order of the group.
+/// Only the root has a row, or else every member.
+struct Blocks {
+  bool scatters = false;  ///< or else gathers
+  Int root = kEveryMember;
+  Int size = 0;            ///< of this member's block, and of all if `sizes` is empty
+  std::vector<Int> sizes;  ///< by position in the group, on every member
+  Location block;
+  Location row;
+  Handling handling = Handling::kPlain;
 };
 
 /// Hands a reduction's result from its root to receivers that did not get it from Combine.
@@ -88,10 +106,12 @@ struct Distribute {
   Handling after = Handling::kPlain;
 };
 
-/// Blocks, involves only the group and changes no counter but bit_errors.
+/// Involves only the group and changes no counter but bit_errors. An asynchronous one is pending until Await.
 struct Collective {
   GroupId group = 0;
-  std::variant<Barrier, Broadcast, Exchange, Combine, Distribute> kind;
+  std::variant<Barrier, Broadcast, Exchange, Combine, Distribute, Blocks> kind;
+  bool asynchronous = false;
+  NameId name = kUnnamed;
 };
 
 /// Computes run-time expressions. The clock stops for kOutput and kLog, which a timed loop's trials skip.

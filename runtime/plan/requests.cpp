@@ -4,6 +4,7 @@
 
 #include "runtime/values/arithmetic.h"
 #include "runtime/values/error.h"
+#include "runtime/values/text.h"
 
 namespace parlance::plan {
 namespace {
@@ -50,6 +51,13 @@ void check(const Touch& touch) {
   }
 }
 
+void check(const UntilKnown& loop) {
+  if (!(loop.percent > 0)) {
+    throw Error("a value cannot be known to " + values::format_number(loop.percent) +
+                " percent; give a percentage above 0");
+  }
+}
+
 void check_sleep(const Duration& duration) {
   if (duration.amount < 0) {
     throw Error("cannot sleep for a negative time: " + std::to_string(duration.amount));
@@ -64,6 +72,17 @@ void refuse_nested_timed_loop() {
 
 void refuse_unbalanced_timed_loop(Int task) {
   throw Error("each iteration of a timed loop must leave as many operations pending as it found, but task " +
+              std::to_string(task) + " does not; await completion inside the loop");
+}
+
+void refuse_nested_open_loop() {
+  throw Error(
+      "timed loops and loops with 'until' cannot run inside each other; give one of them a plain number of "
+      "repetitions");
+}
+
+void refuse_unbalanced_until_loop(Int task) {
+  throw Error("each iteration of a loop with 'until' must leave as many operations pending as it found, but task " +
               std::to_string(task) + " does not; await completion inside the loop");
 }
 
@@ -86,6 +105,6 @@ Int accesses(const Touch& touch) {
   return values::largest({0, values::multiply(touch.times, each_time)});
 }
 
-Int size_of(Element element) { return element == Element::kInteger ? 4 : 8; }
+Int size_of(Element element) { return element == Element::kByte ? 1 : element == Element::kDouble ? 8 : 4; }
 
 }  // namespace parlance::plan

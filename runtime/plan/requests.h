@@ -32,6 +32,7 @@ struct Message {
   Handling handling = Handling::kPlain;
   Tag tag;
   Place place;
+  NameId name = kUnnamed;
 };
 
 struct Operand {
@@ -45,6 +46,10 @@ struct Reduction {
   Operand input;
   Operand result;
   bool result_has_own_place = false;
+  Reducing form = Reducing::kWhole;
+  Operator op = Operator::kDefault;
+  bool asynchronous = false;
+  NameId name = kUnnamed;
 };
 
 struct Duration {
@@ -56,6 +61,13 @@ struct Repetitions {
   Int count = 0;
   Int warmups = 0;
   bool synchronize = false;
+};
+
+/// At most `repetitions`, until the median of `heading` is known to `percent`.
+struct UntilKnown {
+  Repetitions repetitions;
+  std::string_view heading;
+  double percent = 0;
 };
 
 struct TimeLimit {
@@ -77,10 +89,13 @@ struct Touch {
 void check(const Message& message);
 void check(const Reduction& reduction);
 void check(const Touch& touch);
+void check(const UntilKnown& loop);
 void check_sleep(const Duration& duration);
 [[noreturn]] void fail_assertion(std::string_view text);
 [[noreturn]] void refuse_nested_timed_loop();
 [[noreturn]] void refuse_unbalanced_timed_loop(Int task);
+[[noreturn]] void refuse_nested_open_loop();  ///< where one of the two repeats until an answer is known
+[[noreturn]] void refuse_unbalanced_until_loop(Int task);
 [[noreturn]] void refuse_restore();
 
 /// Stops at the largest Int, which is 292 years; a negative duration is 0.

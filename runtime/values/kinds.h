@@ -57,7 +57,39 @@ enum class Alignment : std::uint8_t {
   kMisaligned,  ///< starts the amount past a page boundary
 };
 
-/// What a reduction combines.
-enum class Element : std::uint8_t { kInteger, kDouble };
+/// What a reduction combines. Bytes are unsigned.
+enum class Element : std::uint8_t { kInteger, kDouble, kFloat, kByte };
+
+/// How it combines them.
+enum class Operator : std::uint8_t {
+  kDefault,  ///< the sum, unless the program was built with another
+  kSum,
+  kProduct,
+  kMinimum,
+  kMaximum,
+};
+
+/// Who gets what of a reduction. Members are in the order of their processors.
+enum class Reducing : std::uint8_t {
+  kWhole,          ///< each receiver gets the whole result
+  kScan,           ///< each member gets that of itself and those before it
+  kExclusiveScan,  ///< the same without itself, so the first gets nothing
+  kScatter,        ///< each member gets one piece; where they cannot be equal, the first have one element more
+};
+
+/// What asynchronous operations are NAMED: one more than an index into the program's list of such names.
+using NameId = std::uint32_t;
+
+/// Of an operation without a name, and of an await of everything.
+inline constexpr NameId kUnnamed = 0;
+
+/// A statistic of one cell over the processors that have it.
+struct Across {
+  Aggregate aggregate = Aggregate::kMean;
+  double percentile = 0;
+};
+
+/// How an expected value must lie to its bound.
+enum class Test : std::uint8_t { kBelow, kAbove, kAtMost, kAtLeast, kWithin };
 
 }  // namespace parlance

@@ -41,6 +41,7 @@ struct Printer {
                      print_result(combine);
                    },
                    [&](const plan::Distribute& distribute) { print_result(distribute); },
+                   [](const plan::Blocks&) {},
                },
                collective.kind);
   }

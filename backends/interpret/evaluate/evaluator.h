@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <stdexcept>
 #include <unordered_map>
 #include <vector>
 
@@ -164,6 +165,11 @@ class Evaluator {
   void plan_local(const ir::Tasks& tasks, std::optional<EventKind> event, const std::function<Int()>& amount,
                   const plan::TouchRegion* touch = nullptr);
   void end_table();
+
+  template <typename Node>
+  void plan(const Node& /*node*/) {
+    throw std::logic_error("this statement cannot be interpreted yet");
+  }
 
   const ir::Program& program_;
   const Setup& setup_;

@@ -146,6 +146,7 @@ void Collectives::perform(const ReadyCollective& ready) {
                    const Extent extent = types_.extent_of(broadcast.size);
                    MPI_Bcast(ready.in, extent.count, extent.type, ready.root, group);
                  },
+                 [](const plan::Blocks&) {},
                  [&](const plan::Exchange& kind) { exchange(kind, ready, group); },
                  [&](const plan::Combine& kind) { combine(kind, ready, group); },
                  [&](const plan::Distribute& distribute) {
