@@ -35,7 +35,7 @@ struct Setup {
   Int tasks = 1;
   Int seed = 1;
   std::vector<Int> parameters;    ///< a value for each of the program's
-  bool kill_repetitions = false;  ///< does the body of each counted or timed loop once, without warm-up
+  bool kill_repetitions = false;  ///< does the body of each loop that repeats once, without warm-up
 
   /// Does only as many iterations of a loop as could reveal a fault. Times and totals then mean nothing.
   bool shorten_loops = false;
@@ -45,11 +45,12 @@ struct Setup {
   Int fold_loops_after = 0;
   Multicasts multicasts = Multicasts::kBuffered;
   Listener* listener = nullptr;
-  Scribe* scribe = nullptr;  ///< without one, OUTPUTS and LOGS take their time but compute nothing
+  Scribe* scribe = nullptr;  ///< without one, OUTPUTS, LOGS and EXPECTS take their time but tell nothing
   std::function<void(const Progress&)> on_progress;  ///< called every few milliseconds
 
   MessageListener* message_listener = nullptr;
   bool finds_critical_path = false;  ///< only on a modelled machine
+  Int tasks_per_node = 1;            ///< for NODE_OF; a modelled machine's own takes its place
 };
 
 enum class Ending : std::uint8_t {

@@ -5,6 +5,7 @@
 
 #include <cstring>
 #include <memory>
+#include <variant>
 #include <vector>
 
 #include "backends/interpret/timing_model.h"
@@ -20,52 +21,88 @@ enum class Verb : std::uint8_t {
   kReceive,  ///< from `peer`
   kAwait,
   kRepeat,     ///< the `peer` entries before it are done `amount` times in all; the next entry holds the count left
-  kMeet,       ///< waits for all members; `peer` has the Role bits
+  kMeet,       ///< waits for all members; `peer` is a Seat
+  kStart,      ///< an asynchronous collective; `peer` is a Seat
   kMulticast,  ///< on the root, which goes on at once
   kListen,     ///< for the multicast of root `peer`
-  kPerform,    ///< OUTPUTS, LOGS or BACKEND EXECUTES as task `peer`
+  kPerform,    ///< OUTPUTS, LOGS, EXPECTS or BACKEND EXECUTES as task `peer`
   kLocal,      ///< any other event; for an assignment `peer` is the task
   kEndTable,
+  kShareTable,  ///< follows the end of a table that looks across tasks, on every processor
+  kBeginWatch,  ///< of a loop with UNTIL
+  kTest,        ///< of that loop, by all processors together
+  kDeclare,     ///< the collective that comes next, where members may come to theirs in different orders
   kLoopEdge,
   kEnterWarmups,  ///< until it is inside `amount` of them, so doing it again changes nothing
   kLeaveWarmup,
 
   // Only on a modelled machine, which has no kMulticast or kListen, and whose kMeet starts a batch of a timed loop.
-  kCollective,   ///< as member `peer`
-  kHandle,       ///< touches or verifies `amount` bytes for a collective
+  kCollective,   ///< `peer` is a Seat
+  kHandle,       ///< touches or verifies `amount` bytes for a collective; if asynchronous, at the await
   kTouchBuffer,  ///< the one whose number is `amount`, or all
   kBeginTrials,
-  kEndBatch,  ///< as kRepeat, but the count left is negative in a trial, after which it goes back to the kMeet
+  kEndBatch,  ///< as kRepeat, but if the count left is negative it then goes back to the kMeet or kTest before the loop
 };
 
 enum Role : std::uint8_t { kContributes = 1, kReceives = 2 };
 
-/// A collective. Its members are in at most one execution of it at a time, so it keeps that one's state.
-struct Meeting {
-  plan::TaskSet members;
-  plan::TaskSet targets;  ///< of a multicast
-  Int root = 0;
-  bool holds_everybody = false;  ///< nobody is done before the last has arrived
+/// A member's number in its collective, with its Role bits below.
+using Seat = std::int32_t;
 
+constexpr Seat seat_of(Int member, int roles = 0) { return static_cast<Seat>(member) * 4 + roles; }
+constexpr collectives::Member member_in(Seat seat) { return seat / 4; }
+
+/// What the members of a collective agree on. They are processors, and count from 0 in ascending order.
+struct Collective {
+  plan::TaskSet members;
+  Int root = 0;  ///< a processor; as `peer` in Event
+  bool has_root = false;
+  Reducing form = Reducing::kWhole;
+  Operator op = Operator::kDefault;
+  Element element = Element::kInteger;
+  std::vector<Int> sizes;  ///< by member, if the blocks of a gather or a scatter vary
+
+  /// If it is asynchronous: how often each member has started it. The scheduler counts.
+  std::vector<std::uint32_t> times_started;
+};
+
+/// Who has come to one execution of a collective.
+struct Attendance {
   Int arrived = 0;
   Time last_contribution = 0;
   Time last_arrival = 0;
 };
 
+/// A collective that is not carried out as messages.
+struct Meeting : Collective {
+  plan::TaskSet targets;         ///< of a multicast
+  bool holds_everybody = false;  ///< nobody is done before the last has arrived
+  bool needs_only_root = false;  ///< an asynchronous multicast, in which nobody waits for the other targets
+
+  /// If it blocks, its members are in at most one execution of it at a time.
+  Attendance attendance;
+};
+
 /// The state of a timed loop, which all processors are in together.
-struct Trials {
+struct Trials : Meeting {
   Time duration = 0;
   Time warmup = 0;
   std::optional<plan::Calibration> calibration;
   Time batch_start = 0;
 };
 
+/// The same for a loop with UNTIL.
+struct Watch : Meeting {
+  const ir::RepeatUntilKnown* loop = nullptr;
+  Int limit = 0;
+  double percent = 0;
+  Int iterations = 0;  ///< that will have run at the next test
+};
+
 struct Group;
 
-/// A collective that is carried out as messages. Its members are processors, and count from 0 in ascending order.
-struct Expansion {
-  plan::TaskSet members;
-  Int root = 0;  ///< a processor
+/// A collective that is carried out as messages.
+struct Expansion : Collective {
   collectives::Call call;
 
   // By member, if an exchange's sizes vary.
@@ -74,6 +111,7 @@ struct Expansion {
 
   // Filled in by the scheduler.
   std::shared_ptr<const Group> group;
+  std::vector<Int> block_starts;  ///< to which `call` refers if `sizes` vary
   std::optional<collectives::Schedule> schedule;
 };
 
@@ -86,20 +124,40 @@ struct Action {
 };
 
 struct Operation {
+  /// Null unless the detail has just that type.
+  template <typename Detail>
+  [[nodiscard]] Detail* get() const {
+    const auto* const held = std::get_if<std::shared_ptr<Detail>>(&detail);
+    return held != nullptr ? held->get() : nullptr;
+  }
+
+  /// Null unless the detail has that type or one derived from it.
+  template <typename Base>
+  [[nodiscard]] Base* as() const {
+    return std::visit(
+        []<typename Held>(const Held& held) -> Base* {
+          if constexpr (std::is_convertible_v<Held, std::shared_ptr<Base>>) {
+            return held.get();
+          } else {
+            return nullptr;
+          }
+        },
+        detail);
+  }
+
   Verb verb{};
   EventKind event{};
   bool asynchronous = false;
   bool is_handled = false;  ///< a message that is touched or verified
   SiteId site = 0;
   std::int32_t tag = 0;  ///< for an assignment: where the evicted task has gone
-  Int amount = 0;        ///< as in Event; for an assignment: the evicted task
-  Pace pace;             ///< filled in by the scheduler
-  std::shared_ptr<Meeting> meeting;
-  std::shared_ptr<const LoopEdge> edge;
-  std::shared_ptr<Trials> trials;
-  std::shared_ptr<Expansion> expansion;
-  std::shared_ptr<const Action> action;
-  std::shared_ptr<const plan::TouchRegion> touch;
+  NameId name = kUnnamed;
+  Int amount = 0;  ///< as in Event; for an assignment: the evicted task
+  Pace pace;       ///< filled in by the scheduler
+  std::variant<std::monostate, std::shared_ptr<Meeting>, std::shared_ptr<Trials>, std::shared_ptr<Watch>,
+               std::shared_ptr<Expansion>, std::shared_ptr<const LoopEdge>, std::shared_ptr<const Action>,
+               std::shared_ptr<const plan::TouchRegion>>
+      detail;
 };
 
 struct Entry {

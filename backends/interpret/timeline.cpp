@@ -14,7 +14,7 @@ std::size_t Timeline::Hash::operator()(const Key& key) const {
 }
 
 Timeline::Timeline(Setup& setup, Observer& observer)
-    : observer_(observer), requests_(static_cast<std::size_t>(setup.tasks)) {
+    : observer_(observer), posted_(static_cast<std::size_t>(setup.tasks)) {
   setup.listener = this;
   setup.message_listener = this;
 }
@@ -27,8 +27,9 @@ void Timeline::on_event(const Event& event) {
   } else if (event.kind == EventKind::kMulticast && !event.is_expanded) {
     on_multicast(event);
   } else {
-    observer_.on_activity(
-        {.event = event, .collective = event.members != nullptr ? join(event, *event.members) : kNoNumber});
+    const Int collective = event.members != nullptr ? join(event, *event.members) : kNoNumber;
+    note_if_pending(event, collective);
+    observer_.on_activity({.event = event, .collective = collective});
   }
 }
 
@@ -67,8 +68,8 @@ void Timeline::on_transfer(const Event& event) {
     }
   }
   if (event.asynchronous) {
-    requests_[static_cast<std::size_t>(event.processor)].push_back(
-        {message.number, sends, event.peer, event.amount, event.tag});
+    posted_[static_cast<std::size_t>(event.processor)].push_back(
+        {{message.number, sends, event.peer, event.amount, event.tag, event.name}, {message.number}});
   }
   observer_.on_activity({.event = event, .message = message.number});
   pass_on_if_whole(message);
@@ -96,18 +97,49 @@ void Timeline::on_message(const Passage& passage) {
   }
 }
 
-void Timeline::on_await(const Event& event) {
-  std::vector<Request>& requests = requests_[static_cast<std::size_t>(event.processor)];
-  observer_.on_activity({.event = event, .requests = requests});
-  for (std::size_t i = 0; event.completed && i < requests.size(); ++i) {
-    Message& message = open_[requests[i].message].message;
-    (requests[i].sends ? message.send : message.receive)->completed = event.done;
-    pass_on_if_whole(message);
+void Timeline::note_if_pending(const Event& event, Int collective, std::vector<Int> messages) {
+  if (event.asynchronous) {
+    posted_[static_cast<std::size_t>(event.processor)].push_back({{.sends = event.peer == event.processor,
+                                                                   .peer = event.peer,
+                                                                   .size = event.amount,
+                                                                   .name = event.name,
+                                                                   .collective = collective},
+                                                                  std::move(messages)});
   }
-  requests.clear();
 }
 
-// Unless it holds its members, the root's event comes first, and lends its number to the targets'.
+void Timeline::on_await(const Event& event) {
+  std::vector<Posted>& posted = posted_[static_cast<std::size_t>(event.processor)];
+  const auto covered = std::ranges::stable_partition(
+      posted, [&](const Posted& each) { return event.name != kUnnamed && each.request.name != event.name; });
+  auto completion = completions_.begin();
+  for (Posted& each : covered) {
+    if (each.request.collective != kNoNumber && completion != completions_.end()) {
+      each.request.finished = completion++->finished;
+    }
+    covered_.push_back(each.request);
+  }
+  observer_.on_activity({.event = event, .requests = covered_});
+  if (event.completed) {
+    std::ranges::for_each(covered, [&](const Posted& each) { complete(each, event.done); });
+  }
+  posted.erase(covered.begin(), covered.end());
+  covered_.clear();
+  completions_.clear();
+}
+
+void Timeline::complete(const Posted& posted, Time done) {
+  for (const Int number : posted.messages) {
+    Message& message = open_[number].message;
+    (posted.request.sends ? message.send : message.receive)->completed = done;
+    if (posted.request.finished && !posted.request.sends) {
+      message.arrival = posted.request.finished;
+    }
+    pass_on_if_whole(message);
+  }
+}
+
+// Unless it says who its members are, the root's event comes first, and lends its number to the targets'.
 void Timeline::on_multicast(const Event& event) {
   const bool is_root = event.peer == event.processor;
   const Int tag = -1 - Int{event.site};
@@ -121,10 +153,15 @@ void Timeline::on_multicast(const Event& event) {
     message.kind = Message::Kind::kMulticast;
     Int& shared = open_[message.number].collective;
     collective = shared = collective != kNoNumber ? collective : shared;
-    (is_root ? message.departure : message.arrival) = is_root           ? event.posted
-                                                      : event.completed ? std::optional(event.done)
-                                                                        : std::nullopt;
+    if (is_root) {
+      message.departure = event.posted;
+    } else if (event.completed && !event.asynchronous) {
+      message.arrival = event.done;
+    }
   }
+  std::vector<Int> numbers(messages.size());
+  std::ranges::transform(messages, numbers.begin(), &Message::number);
+  note_if_pending(event, collective, std::move(numbers));
   observer_.on_activity({.event = event, .collective = collective});
   std::ranges::for_each(messages, [this](const Message* message) { pass_on_if_whole(*message); });
 }

@@ -49,11 +49,16 @@ struct Message {
 
 /// An asynchronous operation that an AWAIT completes.
 struct Request {
-  Int message = 0;
+  Int message = kNoNumber;  ///< none for a collective
   bool sends = false;
   Int peer = 0;
   Int size = 0;
   Int tag = 0;
+  NameId name = kUnnamed;
+
+  // Of a collective, whose `peer` and `size` are those of its event.
+  Int collective = kNoNumber;
+  std::optional<Time> finished;  ///< as in Completion; absent if the AWAIT is stuck
 };
 
 /// An event, and what it belongs to.
@@ -61,7 +66,7 @@ struct Activity {
   const Event& event;
   Int message = kNoNumber;            ///< of a send or a receive
   Int collective = kNoNumber;         ///< from 0, equal on all members of one execution; none if stuck before its root
-  std::span<const Request> requests;  ///< of an AWAIT, in the order of their posting
+  std::span<const Request> requests;  ///< those that an AWAIT covers, in the order of their posting
 };
 
 /// Activities and loop edges come in each processor's order. A message comes once all about it is known.
@@ -109,7 +114,14 @@ class Timeline final : private Listener, private MessageListener {
     std::map<Int, Int> joined;  ///< by processor
   };
 
+  /// A pending operation.
+  struct Posted {
+    Request request;
+    std::vector<Int> messages;  ///< its own, or those of a multicast in ticks
+  };
+
   void on_event(const Event& event) override;
+  void on_completion(const Completion& completion) override { completions_.push_back(completion); }
   void on_loop_edge(const LoopEdge& edge) override { observer_.on_loop_edge(edge); }
   void on_message(const Passage& passage) override;
 
@@ -117,6 +129,8 @@ class Timeline final : private Listener, private MessageListener {
   void on_transfer(const Event& event);
   void on_await(const Event& event);
   void on_multicast(const Event& event);
+  void note_if_pending(const Event& event, Int collective, std::vector<Int> messages = {});
+  void complete(const Posted& posted, Time done);
   Int join(const Event& event, const plan::TaskSet& members);
   void pass_on_if_whole(const Message& message);
 
@@ -127,7 +141,9 @@ class Timeline final : private Listener, private MessageListener {
   std::unordered_map<Key, Unpaired, Hash> unpaired_;    ///< by sender, receiver and tag
   std::unordered_map<Key, Int, Hash> without_passage_;  ///< these two by sender and sequence
   std::unordered_map<Key, Passage, Hash> without_event_;
-  std::vector<std::vector<Request>> requests_;
+  std::vector<std::vector<Posted>> posted_;
+  std::vector<Completion> completions_;  ///< of the next AWAIT
+  std::vector<Request> covered_;
   std::map<std::tuple<SiteId, Int, EventKind, plan::TaskSet>, Executions> executions_;
 };
 

@@ -29,7 +29,7 @@ bool operands_vary_by_task(const ir::Statement& statement) {
         if constexpr (requires { node.send; }) {
           const ir::Uses uses(node.send, node.receive);
           return uses.mentions(node.senders.variable) || uses.mentions(node.receivers.variable);
-        } else if constexpr (requires { node.message; }) {
+        } else if constexpr (requires { node.message, node.senders; }) {
           return ir::Uses(node.message).mentions(node.senders.variable);
         } else if constexpr (requires { node.tasks; }) {
           ir::Statement operands{.node = node};

@@ -177,14 +177,14 @@ void Evaluator::meet(EventKind event, Meeting meeting, Int size, Int count, cons
   pulse_(static_cast<std::size_t>(present.size()));
   meeting.members = scope_.mapping.processors_of(meeting.members);
   meeting.targets = scope_.mapping.processors_of(meeting.targets);
-  meeting.root = processor_of(meeting.root);
+  meeting.root = meeting.has_root ? processor_of(meeting.root) : 0;
   auto shared = std::make_shared<Meeting>(meeting);
   if (apart_ > 0) {
     // Tasks that are planned separately must still find each other, but only if they agree on the call.
     shared = meetings_apart_.try_emplace({site_, meeting.root, size, meeting.members, roles}, shared).first->second;
   }
   const std::uint32_t operation =
-      writer_.share({.verb = Verb::kMeet, .event = event, .site = site_, .amount = size, .meeting = shared},
+      writer_.share({.verb = Verb::kMeet, .event = event, .site = site_, .amount = size, .detail = shared},
                     sizeof(Meeting) + bytes_of(meeting.members) + bytes_of(meeting.targets));
   for (const Int task : present) {
     post({static_cast<std::int32_t>(processor_of(task)), {operation, role_of(task)}, count});
@@ -196,7 +196,7 @@ void Evaluator::synchronize(const plan::TaskSet& tasks) {
     expand_barrier(tasks);
     return;
   }
-  meet(EventKind::kSynchronize, {.members = tasks}, 0, 1, [](Int) { return kContributes | kReceives; });
+  meet(EventKind::kSynchronize, {{.members = tasks}}, 0, 1, [](Int) { return kContributes | kReceives; });
 }
 
 void Evaluator::plan(const ir::Synchronize& synchronize) {
@@ -207,7 +207,7 @@ void Evaluator::plan(const ir::Synchronize& synchronize) {
 
 void Evaluator::multicast_from(const plan::MulticastSender& sender) {
   const Int count = shortened(sender.message.count);
-  Meeting meeting{.members = plan::TaskSet::only(sender.task, setup_.tasks), .targets = sender.receivers};
+  Meeting meeting{{.members = plan::TaskSet::only(sender.task, setup_.tasks), .has_root = true}, sender.receivers};
   meeting.members.unite(sender.receivers);
   if (setup_.multicasts == Multicasts::kHeld) {
     meeting.root = sender.task;
@@ -232,9 +232,9 @@ void Evaluator::multicast_from(const plan::MulticastSender& sender) {
   pulse_(static_cast<std::size_t>(sender.receivers.size()));
   if (is_active(sender.task)) {
     operation.verb = Verb::kMulticast;
-    operation.meeting = std::make_shared<Meeting>(
-        Meeting{scope_.mapping.processors_of(meeting.members), scope_.mapping.processors_of(meeting.targets), root});
-    post({root, {writer_.share(operation, sizeof(Meeting) + 2 * bytes_of(operation.meeting->members)), root}, count});
+    operation.detail = std::make_shared<Meeting>(Meeting{{scope_.mapping.processors_of(meeting.members), root, true},
+                                                         scope_.mapping.processors_of(meeting.targets)});
+    post({root, {writer_.share(operation, sizeof(Meeting) + 2 * bytes_of(meeting.members)), root}, count});
   }
 }
 
@@ -265,7 +265,7 @@ void Evaluator::plan(const ir::Multicast& multicast) {
   }
   if (setup_.multicasts == Multicasts::kAsOneCall) {
     for (const plan::MulticastRound& round : plan::rounds_of(senders)) {
-      meet(EventKind::kMulticast, {.members = round.members, .root = round.senders[0]->task},
+      meet(EventKind::kMulticast, {{.members = round.members, .root = round.senders[0]->task, .has_root = true}},
            round.senders[0]->message.size, shortened(round.count), [](Int) { return kContributes | kReceives; });
     }
     return;
@@ -305,7 +305,7 @@ void Evaluator::plan(const ir::Reduce& reduce) {
     expand_reduction(contributors, receivers, reduction);
     return;
   }
-  Meeting meeting{.members = contributors};
+  Meeting meeting{{.members = contributors}};
   meeting.members.unite(receivers);
   const auto role_of = [&](Int task) {
     return (contributors.contains(task) ? kContributes : 0) | (receivers.contains(task) ? kReceives : 0);

@@ -11,7 +11,7 @@ void Evaluator::bracket(LoopEdge loop, const std::function<void(LoopEdge&)>& pla
   loop.number = loops_bracketed_++;
   const auto mark = [&] {
     if (folds() && setup_.listener != nullptr) {
-      add_for(active_, {.verb = Verb::kLoopEdge, .edge = std::make_shared<const LoopEdge>(loop)}, sizeof(loop));
+      add_for(active_, {.verb = Verb::kLoopEdge, .detail = std::make_shared<const LoopEdge>(loop)}, sizeof(loop));
     }
   };
   mark();

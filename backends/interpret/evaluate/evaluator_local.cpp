@@ -20,7 +20,7 @@ void Evaluator::perform(EventKind event, const plan::TaskSet& tasks) {
       bytes += static_cast<std::size_t>(setup_.tasks) * sizeof(Int);
     }
     operation.verb = Verb::kPerform;
-    operation.action = std::make_shared<const Action>(std::move(action));
+    operation.detail = std::make_shared<const Action>(std::move(action));
   }
   add_for(tasks, std::move(operation), bytes);
 }
@@ -106,7 +106,7 @@ void Evaluator::plan_local(const ir::Tasks& tasks, std::optional<EventKind> even
                            .event = *event,
                            .site = site_,
                            .amount = own,
-                           .touch = touch != nullptr ? std::make_shared<const plan::TouchRegion>(*touch) : nullptr});
+                           .detail = touch != nullptr ? std::make_shared<const plan::TouchRegion>(*touch) : nullptr});
         shared_amount = own;
       }
     }

@@ -25,7 +25,9 @@ Int total_of(const std::vector<collectives::Part>& parts) {
 }  // namespace
 
 std::shared_ptr<Expansion> Evaluator::expansion_of(Kind kind, const plan::TaskSet& tasks, Int root, Int bytes) const {
-  auto expansion = std::make_shared<Expansion>(Expansion{.members = scope_.mapping.processors_of(tasks)});
+  auto expansion = std::make_shared<Expansion>();
+  expansion->members = scope_.mapping.processors_of(tasks);
+  expansion->has_root = root >= 0;
   expansion->root = root >= 0 ? processor_of(root) : expansion->members.lowest();
   expansion->call = {.kind = kind, .root = plan::position_in(expansion->members, expansion->root), .bytes = bytes};
   return expansion;
@@ -46,7 +48,7 @@ void Evaluator::expand(EventKind event, std::shared_ptr<Expansion> expansion, In
                                                  .site = site_,
                                                  .tag = -1 - static_cast<std::int32_t>(site_),
                                                  .amount = expansion->call.bytes,
-                                                 .expansion = std::move(expansion)},
+                                                 .detail = std::move(expansion)},
                                                 bytes);
   std::map<Int, std::uint32_t> handlings;
   const auto handle = [&](Int processor, Int amount) {
@@ -62,7 +64,7 @@ void Evaluator::expand(EventKind event, std::shared_ptr<Expansion> expansion, In
     if (const Int task = scope_.mapping.task_of(processor); is_active(task)) {
       const Handled amounts = touching_takes_time() ? handled(task) : Handled();
       handle(processor, amounts.before);
-      post({static_cast<std::int32_t>(processor), {operation, member}, 1});
+      post({static_cast<std::int32_t>(processor), {operation, seat_of(member)}, 1});
       handle(processor, amounts.after);
     }
     ++member;
@@ -157,17 +159,15 @@ void Evaluator::expand_reduction(const plan::TaskSet& contributors, const plan::
 void Evaluator::plan_trials(const ir::Block& body, Int nanoseconds, Int warmup_nanoseconds) {
   const SiteId site = site_;
   const plan::TaskSet processors = scope_.mapping.processors_of(active_);
-  Operation meeting{.verb = Verb::kMeet,
-                    .event = EventKind::kSynchronize,
-                    .site = site,
-                    .meeting = std::make_shared<Meeting>(Meeting{.members = plan::TaskSet::all(setup_.tasks)}),
-                    .trials = std::make_shared<Trials>(Trials{times(nanoseconds, kPicosecondsInNanosecond),
-                                                              times(warmup_nanoseconds, kPicosecondsInNanosecond)})};
+  auto trials = std::make_shared<Trials>();
+  trials->members = plan::TaskSet::all(setup_.tasks);
+  trials->duration = times(nanoseconds, kPicosecondsInNanosecond);
+  trials->warmup = times(warmup_nanoseconds, kPicosecondsInNanosecond);
   if (apart_ > 0) {
-    meeting.meeting = meetings_apart_.try_emplace({site, 0, 0, {}, {}}, meeting.meeting).first->second;
-    meeting.trials = trials_apart_.try_emplace(site, meeting.trials).first->second;
+    trials = trials_apart_.try_emplace(site, trials).first->second;
   }
-  writer_.begin_timed_loop(processors, site, std::move(meeting));
+  writer_.begin_timed_loop(processors, site,
+                           {.verb = Verb::kMeet, .event = EventKind::kSynchronize, .site = site, .detail = trials});
   plan(body);
   site_ = site;
   writer_.end_timed_loop(processors);

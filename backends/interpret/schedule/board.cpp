@@ -46,7 +46,7 @@ void Board::pass_boundary(std::int32_t processor, Task& task, const Operation& o
   if (operation.verb == Verb::kEndTable) {
     performer_.aggregate(processor, operation.site, true);
   } else if (operation.verb == Verb::kLoopEdge) {
-    LoopEdge edge = *operation.edge;
+    LoopEdge edge = *operation.get<const LoopEdge>();
     edge.processor = processor;
     edge.time = edge.is_end ? task.done : task.next_post();
     setup_.listener->on_loop_edge(edge);
@@ -62,14 +62,14 @@ void Board::pass_boundary(std::int32_t processor, Task& task, const Operation& o
 
 void Board::act_locally(std::int32_t processor, Task& task, const Operation& operation) {
   if (operation.verb == Verb::kPerform) {
-    performer_.perform(*operation.action, processor, task.at->peer, task.counts,
+    performer_.perform(*operation.get<const Action>(), processor, task.at->peer, task.counts,
                        microseconds(task.next_post() - task.counts.origin));
   } else if (operation.event == EventKind::kAggregate) {
     performer_.aggregate(processor, operation.site, false);
-  } else if (operation.touch) {
+  } else if (const auto* touch = operation.get<const plan::TouchRegion>()) {
     std::vector<Int>& cursors = touch_cursors_.try_emplace(operation.site, tasks_.size()).first->second;
     Int& cursor = cursors[static_cast<std::size_t>(processor)];
-    cursor = plan::cursor_after(*operation.touch, cursor);
+    cursor = plan::cursor_after(*touch, cursor);
   } else if (operation.event == EventKind::kReset) {
     task.counts = {.origin = task.next_post()};
   } else if (operation.event == EventKind::kStore) {

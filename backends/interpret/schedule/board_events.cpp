@@ -4,6 +4,42 @@
 
 namespace parlance::interpret {
 
+namespace {
+
+void describe(const Expansion& expansion, Event& event) {
+  using enum collectives::Kind;
+  const collectives::Kind kind = expansion.call.kind;
+  const bool is_root = event.processor == expansion.root;
+  event.is_expanded = true;
+  event.expansion = &expansion;
+  event.contributes = is_root || (kind != kBroadcast && kind != kScatter);
+  event.receives = kind == kBroadcast ? !is_root : is_root || (kind != kReduce && kind != kGather);
+}
+
+void describe(const Collective& collective, const Operation& operation, Seat seat, Event& event) {
+  event.members = &collective.members;
+  event.peer = collective.root;
+  event.has_root = collective.has_root;
+  event.form = collective.form;
+  event.op = collective.op;
+  event.element = collective.element;
+  event.sizes = collective.sizes;
+  if (!collective.sizes.empty()) {
+    event.amount = collective.sizes[static_cast<std::size_t>(member_in(seat))];
+  }
+  if (const auto* expansion = operation.get<Expansion>()) {
+    describe(*expansion, event);
+  } else if (operation.event == EventKind::kMulticast) {
+    event.members = event.peer == event.processor ? &operation.get<Meeting>()->targets : nullptr;
+    event.held_with = operation.verb != Verb::kMulticast ? &collective.members : nullptr;
+  } else {
+    event.contributes = (seat & kContributes) != 0;
+    event.receives = (seat & kReceives) != 0;
+  }
+}
+
+}  // namespace
+
 void Board::publish(std::int32_t processor, Entry entry, const Operation& operation, Time posted,
                     std::optional<Time> done) const {
   const Task& task = tasks_[static_cast<std::size_t>(processor)];
@@ -12,35 +48,24 @@ void Board::publish(std::int32_t processor, Entry entry, const Operation& operat
               .completed = done.has_value(),
               .in_warmup = task.warmups > 0 || task.in_trials,
               .site = operation.site,
+              .name = operation.name,
               .processor = processor,
               .amount = operation.amount,
               .posted = posted,
               .done = done.value_or(posted)};
-  if (operation.event == EventKind::kAssignment) {
-    event.peer = entry.peer;
-    event.evicted_task = std::exchange(event.amount, 0);
-    event.evicted_to = operation.tag;
-  } else if (const Expansion* expansion = operation.expansion.get()) {
-    event.members = &expansion->members;
-    event.peer = expansion->root;
-    event.is_expanded = true;
-    event.expansion = expansion;
-    event.contributes = expansion->call.kind != collectives::Kind::kBroadcast || processor == expansion->root;
-    event.receives = expansion->call.kind == collectives::Kind::kBroadcast
-                         ? processor != expansion->root
-                         : expansion->call.kind != collectives::Kind::kReduce || processor == expansion->root;
-  } else if (operation.event == EventKind::kMulticast) {
-    event.peer = operation.meeting ? operation.meeting->root : entry.peer;
-    event.members = event.peer == processor ? &operation.meeting->targets : nullptr;
-    event.held_with = operation.verb == Verb::kMeet ? &operation.meeting->members : nullptr;
-  } else if (operation.verb == Verb::kMeet) {
-    event.members = &operation.meeting->members;
-    event.contributes = (entry.peer & kContributes) != 0;
-    event.receives = (entry.peer & kReceives) != 0;
-  } else if (operation.verb == Verb::kSend || operation.verb == Verb::kReceive) {
+  if (operation.verb == Verb::kSend || operation.verb == Verb::kReceive) {
     event.peer = entry.peer;
     event.tag = operation.tag;
     event.sequence = task.sends - 1;
+  } else if (operation.verb == Verb::kListen) {
+    event.peer = entry.peer;
+    event.has_root = true;
+  } else if (operation.event == EventKind::kAssignment) {
+    event.peer = entry.peer;
+    event.evicted_task = std::exchange(event.amount, 0);
+    event.evicted_to = operation.tag;
+  } else if (const auto* collective = operation.as<Collective>()) {
+    describe(*collective, operation, entry.peer, event);
   }
   setup_.listener->on_event(event);
 }

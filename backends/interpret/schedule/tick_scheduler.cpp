@@ -239,18 +239,19 @@ inline void TickScheduler::finish_waiting(std::int32_t processor, Task& task, co
 }
 
 bool TickScheduler::meet(std::int32_t processor, Task& task, const Operation& operation) {
-  Meeting& meeting = *operation.meeting;
-  meeting.last_arrival = std::max(meeting.last_arrival, task.next_post());
+  Meeting& meeting = *operation.get<Meeting>();
+  Attendance& attendance = meeting.attendance;
+  attendance.last_arrival = std::max(attendance.last_arrival, task.next_post());
   if ((task.at->peer & kContributes) != 0) {
-    meeting.last_contribution = std::max(meeting.last_contribution, task.next_post());
+    attendance.last_contribution = std::max(attendance.last_contribution, task.next_post());
   }
-  if (++meeting.arrived < meeting.members.size()) {
+  if (++attendance.arrived < meeting.members.size()) {
     return false;
   }
   Time delivered = model_.collective_arrival(meeting.members.lowest(), meeting.members.intervals().back().end - 1,
-                                             meeting.last_contribution);
-  delivered = meeting.holds_everybody ? std::max(delivered, meeting.last_arrival) : delivered;
-  meeting.arrived = meeting.last_arrival = meeting.last_contribution = 0;
+                                             attendance.last_contribution);
+  delivered = meeting.holds_everybody ? std::max(delivered, attendance.last_arrival) : delivered;
+  attendance = {};
   const auto time_for = [&](const Task& member) { return (member.at->peer & kReceives) != 0 ? delivered : 0; };
   for (const Int member : meeting.members) {
     if (member != processor) {
@@ -262,7 +263,7 @@ bool TickScheduler::meet(std::int32_t processor, Task& task, const Operation& op
 }
 
 void TickScheduler::multicast(std::int32_t processor, Task& task, const Operation& operation) {
-  const plan::TaskSet& members = operation.meeting->members;
+  const plan::TaskSet& members = operation.get<Meeting>()->members;
   const Time arrival =
       model_.collective_arrival(members.lowest(), members.intervals().back().end - 1, task.next_post());
   for (const Int member : members) {

@@ -10,7 +10,7 @@ WaitGraph::WaitGraph(const Board& board) : board_(board), nodes_(static_cast<std
   const std::vector<Task>& tasks = board.tasks();
   const auto is_in = [&](Int processor, const Meeting* meeting) {
     const Task& task = tasks[static_cast<std::size_t>(processor)];
-    return task.state == Task::kBlocked && board.operation_of(task).meeting.get() == meeting;
+    return task.state == Task::kBlocked && board.operation_of(task).as<Meeting>() == meeting;
   };
   std::unordered_map<const Meeting*, std::uint32_t> meetings;
   for (std::uint32_t processor = 0; processor < tasks.size(); ++processor) {
@@ -21,9 +21,9 @@ WaitGraph::WaitGraph(const Board& board) : board_(board), nodes_(static_cast<std
     const Operation& operation = board.operation_of(task);
     const Wait wait{
         static_cast<std::int32_t>(processor), task.at->peer, operation.site, operation.event, false, operation.amount};
-    const auto [entry, is_new] = meetings.try_emplace(operation.meeting.get(), nodes_);
+    const auto [entry, is_new] = meetings.try_emplace(operation.as<Meeting>(), nodes_);
     edges_.push_back({processor, entry->second, wait});
-    for (const Int member : is_new ? operation.meeting->members : plan::TaskSet()) {
+    for (const Int member : is_new ? entry->first->members : plan::TaskSet()) {
       if (!is_in(member, entry->first)) {
         edges_.push_back({nodes_, static_cast<std::uint32_t>(member), {}});
       }

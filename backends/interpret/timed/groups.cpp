@@ -22,7 +22,7 @@ std::shared_ptr<const Group> group_of(const plan::TaskSet& members, const Networ
 void prepare_collectives(Piece& piece, const Network& network) {
   std::map<plan::TaskSet, std::shared_ptr<const Group>> groups;
   for (Operation& operation : piece.operations) {
-    Expansion* const expansion = operation.expansion.get();
+    Expansion* const expansion = operation.get<Expansion>();
     if (expansion == nullptr) {
       continue;
     }

@@ -154,7 +154,7 @@ inline bool TimedScheduler::start(std::int32_t processor, Task& task, const Oper
     case Verb::kReceive: return start_message(processor, task, operation);
     case Verb::kAwait: return task.unmatched == 0 && finish(processor, task, operation);
     case Verb::kCollective:
-      errands.cursor = {task.at->peer};
+      errands.cursor = {member_in(task.at->peer)};
       errands.varying_cursor = {};
       return continue_collective(processor, task, operation);
     case Verb::kRepeat: repeat(task, operation.amount); return true;
@@ -207,7 +207,7 @@ bool TimedScheduler::finish(std::int32_t processor, Task& task, const Operation&
 
 bool TimedScheduler::continue_collective(std::int32_t processor, Task& task, const Operation& operation) {
   Errands& errands = errands_of(processor);
-  const Expansion& expansion = *operation.expansion;
+  const Expansion& expansion = *operation.get<Expansion>();
   while (const std::optional<collectives::Step> step = next_step(expansion, errands.cursor, errands.varying_cursor)) {
     count_entry();
     errands.combines = step->arrival != collectives::Arrival::kStore;

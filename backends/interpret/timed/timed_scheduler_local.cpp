@@ -41,8 +41,8 @@ bool TimedScheduler::act(std::int32_t processor, Task& task, const Operation& op
   act_locally(processor, task, operation);
   if (event == EventKind::kCompute || event == EventKind::kSleep) {
     spend(processor, task, operation.site, &PathShare::working, times(operation.amount, kPicosecondsInNanosecond));
-  } else if (operation.touch && operation.amount > 0) {
-    const Time access = times(operation.touch->item_bytes, costs_.touch_per_byte);
+  } else if (const auto* touch = operation.get<const plan::TouchRegion>(); touch != nullptr && operation.amount > 0) {
+    const Time access = times(touch->item_bytes, costs_.touch_per_byte);
     spend(processor, task, operation.site, &PathShare::working, times(operation.amount, access));
   }
   complete(processor, task, operation);
@@ -51,11 +51,12 @@ bool TimedScheduler::act(std::int32_t processor, Task& task, const Operation& op
 
 // The barriers of a timed loop are the runtime's, not the program's, so they cost nothing.
 bool TimedScheduler::meet(std::int32_t processor, const Operation& operation) {
-  if (++operation.meeting->arrived < setup_.tasks) {
+  Trials& trials = *operation.get<Trials>();
+  if (++trials.attendance.arrived < setup_.tasks) {
     return false;
   }
-  operation.meeting->arrived = 0;
-  start_batch(processor, *operation.trials);
+  trials.attendance = {};
+  start_batch(processor, trials);
   return true;
 }
 

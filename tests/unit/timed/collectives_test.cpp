@@ -19,15 +19,14 @@ Time time_of(const char* shape, Model model, Kind kind, const char* algorithm, I
   choices.add(fmt::format("{}={}", name_of(kind), algorithm), false);
   const auto network = make_network(machine, model, setup.tasks, choices);
 
+  const auto expansion = std::make_shared<interpret::Expansion>();
+  expansion->members = plan::TaskSet::all(setup.tasks);
+  expansion->call = {.kind = kind, .bytes = kind == Kind::kScan ? bytes : bytes / setup.tasks};
   interpret::Piece piece;
-  piece.operations.push_back({.verb = interpret::Verb::kCollective,
-                              .expansion = std::make_shared<interpret::Expansion>(interpret::Expansion{
-                                  plan::TaskSet::all(setup.tasks),
-                                  0,
-                                  {.kind = kind, .bytes = kind == Kind::kScan ? bytes : bytes / setup.tasks}})});
+  piece.operations.push_back({.verb = interpret::Verb::kCollective, .detail = expansion});
   piece.starts.push_back(0);
   for (std::int32_t member = 0; member < setup.tasks; ++member) {
-    piece.entries.push_back({0, member});
+    piece.entries.push_back({0, interpret::seat_of(member)});
     piece.starts.push_back(static_cast<std::uint32_t>(piece.entries.size()));
   }
   const ir::Program program;
