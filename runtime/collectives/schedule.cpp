@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "runtime/collectives/varying.h"
 #include "runtime/values/arithmetic.h"
 #include "runtime/values/error.h"
 
@@ -91,6 +92,7 @@ class Stepper {
   [[nodiscard]] Turn doubling() const;
   [[nodiscard]] Turn scan() const;
   [[nodiscard]] Turn ring() const;
+  [[nodiscard]] Turn reduce_scatter() const;
   [[nodiscard]] Turn ring_dims() const;
   [[nodiscard]] Turn dissemination() const;
   [[nodiscard]] Turn bruck() const;
@@ -300,13 +302,17 @@ Turn Stepper::doubling() const {
   return exchange(part(peer, whole()), part(peer, whole()), side_of(peer));
 }
 
+// An exclusive scan first moves each input one member up, and is then an inclusive one without the first member.
 Turn Stepper::scan() const {
+  const bool shifts = call_.is_exclusive && phase_ == 0;
+  const Member first = call_.is_exclusive && !shifts ? 1 : 0;
   const Member b = distance();
-  if (b == 0) {
+  if (b == 0 || me_ < first || (shifts && index_ > 0)) {
     return std::nullopt;
   }
   const Part out = me_ + b < members_ ? part(me_ + b, whole()) : Part{};
-  return me_ >= b ? exchange(out, part(me_ - b, whole()), Arrival::kCombineOnLeft) : exchange(out, {});
+  const Arrival arrival = shifts ? Arrival::kStore : Arrival::kCombineOnLeft;
+  return me_ - b >= first ? exchange(out, part(me_ - b, whole()), arrival) : exchange(out, {});
 }
 
 Turn Stepper::ring() const {
@@ -319,6 +325,18 @@ Turn Stepper::ring() const {
   step.sent_from = gathers ? Area::kResult : own_;
   step.combined_with = Area::kInput;
   return step;
+}
+
+Turn Stepper::reduce_scatter() const {
+  if (index_ >= members_ - 1) {
+    return std::nullopt;
+  }
+  const auto piece_of = [&](Member owner) {
+    const Elements piece = scattered_piece(whole().count, members_, owner);
+    return Stretch{piece.start, piece.count};
+  };
+  return Step{part(shifted(1), piece_of(shifted(-index_ - 1))), part(shifted(-1), piece_of(shifted(-index_ - 2))), own_,
+              Arrival::kCombineOnLeft, Area::kInput};
 }
 
 Turn Stepper::ring_dims() const {
@@ -371,7 +389,7 @@ Turn Stepper::turn() const {
     case kBinomial: return binomial_reduce();
     case kLevels: return phase_ < levels ? split_level(phase_, true) : split_level(2 * levels - 1 - phase_, false);
     case kDoubling: return call_.kind == Kind::kScan ? scan() : doubling();
-    case kRing: return ring();
+    case kRing: return call_.kind == Kind::kReduceScatter ? reduce_scatter() : ring();
     case kRingDims: return ring_dims();
     case kDissemination: return dissemination();
     case kBruck: return bruck();
@@ -388,7 +406,7 @@ int phases_of(const Layout& layout, const Call& call) {
     case kLevels: return layout.levels() * (is_allreduce ? 2 : 1);
     case kScatterCollect:
     case kRingDims: return 2 * layout.dimensions();
-    case kDoubling: return is_allreduce ? 3 : 1;
+    case kDoubling: return is_allreduce ? 3 : call.is_exclusive ? 2 : 1;
     case kRing: return is_allreduce ? 2 : 1;
     default: return 1;
   }
@@ -411,6 +429,9 @@ Schedule::Schedule(const Layout& layout, const Call& call)
 }
 
 std::optional<Step> Schedule::next(Cursor& cursor) const {
+  if (!call_.starts.empty()) [[unlikely]] {
+    return next_of_varying_blocks(call_.kind, call_.starts, call_.root, cursor.member, cursor.index);
+  }
   while (cursor.phase < phases_) {
     const Turn turn = Stepper(*layout_, call_, cursor).turn();
     if (!turn) {
@@ -428,13 +449,18 @@ std::optional<Step> Schedule::next(Cursor& cursor) const {
 }
 
 OwnCopy Schedule::own_copy(Member member) const {
-  const Int slot = has_blocks(call_.kind) ? slot_of(member, member) * call_.bytes : 0;
+  Int slot = has_blocks(call_.kind) ? slot_of(member, member) * call_.bytes : 0;
+  Int block = call_.bytes;
+  if (!call_.starts.empty()) {
+    slot = call_.starts[static_cast<std::size_t>(member)];
+    block = call_.starts[static_cast<std::size_t>(member) + 1] - slot;
+  }
   switch (call_.kind) {
     case Kind::kAllgather:
-    case Kind::kGather: return {0, slot, call_.bytes};
-    case Kind::kAlltoall: return {slot, slot, call_.bytes};
-    case Kind::kScatter: return {slot, slot, member == call_.root ? call_.bytes : 0};
-    case Kind::kScan: return {0, 0, member == 0 ? call_.bytes : 0};
+    case Kind::kGather: return {0, slot, block};
+    case Kind::kAlltoall: return {slot, slot, block};
+    case Kind::kScatter: return {slot, slot, member == call_.root ? block : 0};
+    case Kind::kScan: return {0, 0, member == 0 && !call_.is_exclusive ? call_.bytes : 0};
     case Kind::kReduce:
     case Kind::kAllreduce:
     case Kind::kReduceScatter: return {0, 0, layout_->members() == 1 ? call_.bytes : 0};
@@ -445,6 +471,9 @@ OwnCopy Schedule::own_copy(Member member) const {
 }
 
 Member Schedule::slot_of(Member owner, Member member) const {
+  if (!call_.starts.empty()) {
+    return owner;
+  }
   if (call_.choice.algorithm == kBruck) {
     return wrap(owner - member, layout_->members());
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 
 #include "runtime/collectives/algorithms.h"
 #include "runtime/collectives/step.h"
@@ -14,7 +15,24 @@ struct Call {
   Member root = 0;        ///< 0 for a kind that has none
   Int bytes = 0;          ///< of one block for allgather, alltoall, gather and scatter; otherwise of the whole vector
   Int element_bytes = 1;  ///< pieces are cut at multiples of this
+  bool is_exclusive = false;  ///< for a scan: a member's own input is left out, so the first gets nothing
+
+  /// For a gather, scatter or allgather whose blocks vary: `starts_of` their sizes. The call refers to the list, and
+  /// then goes by varying.h, whatever `choice` and `bytes` say.
+  std::span<const Int> starts = {};
 };
+
+/// Some of a vector's elements.
+struct Elements {
+  Int start = 0;
+  Int count = 0;
+};
+
+/// What a reduce-scatter of `count` elements leaves with a member. The first members take the remainder, one each.
+[[nodiscard]] constexpr Elements scattered_piece(Int count, Int members, Int member) {
+  const Int rest = count % members;
+  return {member * (count / members) + (member < rest ? member : rest), count / members + (member < rest ? 1 : 0)};
+}
 
 /// How far one member has come. It starts as `Cursor{member}`.
 struct Cursor {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "runtime/values/arithmetic.h"
+
 namespace parlance::collectives {
 namespace {
 
@@ -35,6 +37,49 @@ std::optional<Step> VaryingSchedule::next(VaryingCursor& cursor) const {
   cursor.sent += ahead <= behind ? 1 : 0;
   cursor.received += behind <= ahead ? 1 : 0;
   return Step{ahead <= behind ? out : Part{}, behind <= ahead ? in : Part{}, Area::kInput};
+}
+
+std::vector<Int> starts_of(std::span<const Int> sizes) {
+  std::vector<Int> starts{0};
+  starts.reserve(sizes.size() + 1);
+  for (const Int size : sizes) {
+    starts.push_back(values::add(starts.back(), size));
+  }
+  return starts;
+}
+
+std::optional<Step> next_of_varying_blocks(Kind kind, std::span<const Int> starts, Member root, Member member,
+                                           std::int32_t& distance) {
+  const auto members = static_cast<Member>(starts.size() - 1);
+  const auto in_row = [&](Member owner, Member peer) {
+    const Int start = starts[static_cast<std::size_t>(owner)];
+    const Int size = starts[static_cast<std::size_t>(owner) + 1] - start;
+    return size > 0 ? Part{peer, start, size} : Part{};
+  };
+  const auto own_block_for = [&](Member peer) {
+    Part part = in_row(member, peer);
+    part.offset = 0;
+    return part;
+  };
+  const bool is_spoke = kind != Kind::kAllgather && member != root;
+  while (distance < members - 1) {
+    distance = is_spoke ? members - 1 : distance + 1;
+    const Member ahead = (member + distance) % members;
+    const Member behind = (member - distance + members) % members;
+    Step step{.sent_from = Area::kInput};
+    if (kind == Kind::kScatter) {
+      (is_spoke ? step.receive : step.send) = is_spoke ? in_row(member, root) : in_row(ahead, ahead);
+    } else if (is_spoke) {
+      step.send = own_block_for(root);
+    } else {
+      step.send = kind == Kind::kAllgather ? own_block_for(ahead) : Part{};
+      step.receive = in_row(behind, behind);
+    }
+    if (step.send || step.receive) {
+      return step;
+    }
+  }
+  return std::nullopt;
 }
 
 }  // namespace parlance::collectives

@@ -4,7 +4,9 @@
 
 #include <optional>
 #include <span>
+#include <vector>
 
+#include "runtime/collectives/algorithms.h"
 #include "runtime/collectives/step.h"
 
 namespace parlance::collectives {
@@ -32,5 +34,13 @@ class VaryingSchedule {
   std::size_t sent_below_;  ///< how many peers have lower numbers than the member
   std::size_t received_below_;
 };
+
+/// Where each block starts when they lie end to end, and then the total. Throws Error if that overflows.
+[[nodiscard]] std::vector<Int> starts_of(std::span<const Int> sizes);
+
+/// The same steps for a gather, scatter or allgather, without a list for each member; a Schedule comes here when its
+/// call has `starts`. `distance` starts at 0 and is moved on. Nothing once the member is done.
+[[nodiscard]] std::optional<Step> next_of_varying_blocks(Kind kind, std::span<const Int> starts, Member root,
+                                                         Member member, std::int32_t& distance);
 
 }  // namespace parlance::collectives

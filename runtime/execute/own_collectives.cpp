@@ -25,8 +25,9 @@ using plan::CollectiveUse;
 Kind kind_of(const CollectiveUse& use) {
   switch (use.form) {
     case CollectiveUse::kBroadcast: return Kind::kBroadcast;
-    case CollectiveUse::kUniformExchange:
-    case CollectiveUse::kIrregularExchange: return Kind::kAlltoall;
+    case CollectiveUse::kExchange: return Kind::kAlltoall;
+    case CollectiveUse::kGather:
+    case CollectiveUse::kScatter: throw Error("gathers and scatters cannot run yet");
     case CollectiveUse::kCombine: return use.root == plan::kEveryMember ? Kind::kAllreduce : Kind::kReduce;
     case CollectiveUse::kBarrier: break;
   }
@@ -177,7 +178,7 @@ void OwnCollectives::prepare(Transport& transport, const plan::Needs& needs, std
     if (takes(use) && !groups_[use.group]) {
       add_group(needs.groups[use.group], use.group, hosts);
     }
-    if (takes(use) && use.form != CollectiveUse::kIrregularExchange) {
+    if (takes(use) && !use.sizes_vary) {
       survey(use, bytes);
     }
   }

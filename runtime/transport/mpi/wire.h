@@ -1,10 +1,12 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "runtime/execute/code.h"
 #include "runtime/transport/mpi/collectives.h"
 #include "runtime/transport/mpi/large_types.h"
+#include "runtime/values/error.h"
 
 namespace parlance::transport::mpi {
 
@@ -51,7 +53,23 @@ class Wire {
     return sizes;
   }
 
+  void wait_for(std::span<const std::uint32_t> slots) { wait_for_and_measure(slots); }
+
+  std::vector<Int> wait_for_and_measure(std::span<const std::uint32_t> slots) {
+    std::vector<Int> sizes;
+    for (const std::uint32_t slot : slots) {
+      MPI_Status status;
+      MPI_Wait(requests_ + slot, &status);
+      sizes.push_back(bytes_in(status));
+    }
+    return sizes;
+  }
+
   void collective(const execute::ReadyCollective& ready) { collectives_.perform(ready); }
+
+  void post_collective(const execute::ReadyCollective& /*ready*/, std::size_t /*slot*/) {
+    throw Error("asynchronous collectives cannot run yet");
+  }
 
  private:
   static Extent small(const execute::ReadyMessage& message) { return {static_cast<int>(message.size), MPI_BYTE}; }

@@ -38,8 +38,7 @@ void OwnMail::receive(Request& request) {
     fill(request, early->bytes(), early->size);
     credit_ += credit_for(early->size);
   } else {
-    const Request* const send =
-        offered_.take_first([&](const Request& offered) { return offered.offer == early->offer; });
+    Request* const send = offered_.take_first([&](const Request& offered) { return offered.offer == early->offer; });
     fill(request, send->data, send->size);
     send->finish();
   }

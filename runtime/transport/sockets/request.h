@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <memory>
 #include <string>
+#include <utility>
 
 #include "runtime/transport/sockets/frame.h"
 
@@ -15,11 +16,11 @@ struct Request {
   Int size = 0;
   std::int32_t tag = 0;
   FrameKind frame = FrameKind::kMessage;  ///< the next that it writes
-  Int* unfinished = nullptr;              ///< counts the requests that are awaited together
+  Int* unfinished = nullptr;              ///< counts the requests that are awaited together; null once finished
   Int offer = 0;
   Request* next = nullptr;
 
-  void finish() const { --*unfinished; }
+  void finish() { --*std::exchange(unfinished, nullptr); }
 };
 
 /// A message that has come before its receive. Its bytes follow it in memory, unless it was only offered.

@@ -58,6 +58,62 @@ using Digests = std::unordered_map<std::int32_t, std::array<Digest, 2>>;
 
 Int number_for(std::string_view text) { return Unpacker(sha256(text)).number(); }
 
+/// What all members must agree on.
+Digest digest_of(const plan::Collective& collective) {
+  return std::visit(Overloaded{[](const plan::Barrier&) { return Digest(); },
+                               [](const plan::Broadcast& broadcast) { return Digest{broadcast.root, broadcast.size}; },
+                               [](const plan::Exchange& exchange) { return Digest{exchange.uniform ? 1 : 0}; },
+                               [](const plan::Combine& combine) {
+                                 return Digest{combine.root, combine.count, static_cast<Int>(combine.element),
+                                               static_cast<Int>(combine.form)};
+                               },
+                               [](const plan::Distribute& handed) {
+                                 return Digest{handed.root, handed.count, static_cast<Int>(handed.element)};
+                               },
+                               [](const plan::Blocks& blocks) {
+                                 Digest digest{blocks.scatters ? 1 : 0, blocks.root,
+                                               blocks.sizes.empty() ? blocks.size : 0};
+                                 std::ranges::for_each(blocks.sizes, [&](Int size) { digest.append({size}); });
+                                 return digest;
+                               }},
+                    collective.kind);
+}
+
+/// The asynchronous sends that are pending at some point of a plan.
+class PendingSends {
+ public:
+  void post(const plan::Transfer& send, std::size_t at) {
+    names_[send.peer].try_emplace(send.name, Stretch{at, at}).first->second.last = at;
+  }
+
+  [[nodiscard]] bool reach(std::int32_t peer) const { return names_.contains(peer); }
+
+  void add_peers_to(std::set<std::int32_t>& peers) const {
+    std::ranges::for_each(names_, [&](const auto& entry) { peers.insert(entry.first); });
+  }
+
+  /// Adds the peers to which an awaited send was posted after one that stays pending.
+  void await(NameId name, std::set<std::int32_t>& overtaken) {
+    for (auto entry = names_.begin(); entry != names_.end();) {
+      auto& [peer, names] = *entry;
+      if (const auto awaited = names.extract(name);
+          awaited && name != kUnnamed &&
+          std::ranges::any_of(names, [&](const auto& other) { return other.second.first < awaited.mapped().last; })) {
+        overtaken.insert(peer);
+      }
+      entry = name == kUnnamed || names.empty() ? names_.erase(entry) : std::next(entry);
+    }
+  }
+
+ private:
+  struct Stretch {
+    std::size_t first;
+    std::size_t last;
+  };
+
+  std::map<std::int32_t, std::map<NameId, Stretch>> names_;  ///< by peer
+};
+
 class Digester {
  public:
   Digester(const plan::Piece& plan, const plan::Needs& needs, const std::set<std::int32_t>& peers)
@@ -103,27 +159,36 @@ class Digester {
   }
 
   /// Those to which a blocking send or a collective may write while an asynchronous send is pending. A short message
-  /// must not wait behind a long one whose receive is posted much later.
+  /// must not wait behind a long one whose receive is posted much later. Also the members of an asynchronous
+  /// collective, whose steps come at no fixed place among the other messages.
   [[nodiscard]] std::set<std::int32_t> overtaken_peers() const {
     std::set<std::int32_t> overtaken;
-    std::set<std::int32_t> pending;
+    PendingSends pending;
     std::size_t after_await = 0;
     std::size_t timed_loop_start = 0;
     for (std::size_t at = 0; at < plan_.operations.size(); ++at) {
       // What is pending at the end of such a loop is so at its start too.
       const auto close_loop = [&](std::size_t start) {
-        overtaken.insert(after_await > start ? pending.begin() : pending.end(), pending.end());
+        if (after_await > start) {
+          pending.add_peers_to(overtaken);
+        }
       };
       std::visit(Overloaded{[&](const plan::Transfer& transfer) {
-                              if (transfer.sends && (transfer.asynchronous || pending.contains(transfer.peer))) {
-                                (transfer.asynchronous ? pending : overtaken).insert(transfer.peer);
+                              if (transfer.sends && transfer.asynchronous) {
+                                pending.post(transfer, at);
+                              } else if (transfer.sends && pending.reach(transfer.peer)) {
+                                overtaken.insert(transfer.peer);
                               }
                             },
-                            [&](const std::shared_ptr<const plan::Collective>&) {
-                              overtaken.insert(pending.begin(), pending.end());
+                            [&](const std::shared_ptr<const plan::Collective>& collective) {
+                              pending.add_peers_to(overtaken);
+                              if (collective->asynchronous) {
+                                std::ranges::for_each(groups_[collective->group].peers,
+                                                      [&](const auto& member) { overtaken.insert(member.first); });
+                              }
                             },
-                            [&](const plan::Await&) {
-                              pending.clear();
+                            [&](const plan::Await& await) {
+                              pending.await(await.name, overtaken);
                               after_await = at + 1;
                             },
                             [&](const plan::Repeat& loop) { close_loop(at - loop.length); },
@@ -148,14 +213,7 @@ class Digester {
   void add(Digests& digests, const plan::Collective& collective) {
     const Group& group = groups_[collective.group];
     Digest common{kCollective, static_cast<Int>(collective.kind.index()), group.identity.value()};
-    common.append(
-        std::visit(Overloaded{[](const plan::Barrier&) { return Digest(); },
-                              [](const plan::Broadcast& broadcast) { return Digest{broadcast.root, broadcast.size}; },
-                              [](const plan::Exchange& exchange) { return Digest{exchange.uniform ? 1 : 0}; },
-                              [](const auto& reduction) {
-                                return Digest{reduction.root, reduction.count, static_cast<Int>(reduction.element)};
-                              }},
-                   collective.kind));
+    common.append(digest_of(collective));
     const auto* exchange = std::get_if<plan::Exchange>(&collective.kind);
     for (const auto& [peer, position] : group.peers) {
       auto& [received, sent] = digests[peer];

@@ -1,10 +1,13 @@
 #pragma once
 
+#include <functional>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "runtime/execute/own_collectives.h"
 #include "runtime/transport/sockets/mesh.h"
+#include "runtime/values/error.h"
 
 namespace parlance::transport::sockets {
 
@@ -53,7 +56,31 @@ class Wire {
     return sizes;
   }
 
+  void wait_for(std::span<const std::uint32_t> slots) {
+    for (const std::uint32_t slot : slots) {
+      if (Request& request = pending_[slot]; request.unfinished != nullptr) {
+        --unfinished_;
+        request.unfinished = &++blocking_;
+      }
+    }
+    mesh_.complete(blocking_);
+  }
+
+  std::vector<Int> wait_for_and_measure(std::span<const std::uint32_t> slots) {
+    wait_for(slots);
+    std::vector<Int> sizes;
+    sizes.reserve(slots.size());
+    for (const std::uint32_t slot : slots) {
+      sizes.push_back(pending_[slot].size);
+    }
+    return sizes;
+  }
+
   void collective(const execute::ReadyCollective& ready) { collectives_.perform(*this, ready); }
+
+  void post_collective(const execute::ReadyCollective& /*ready*/, std::size_t /*slot*/) {
+    throw Error("asynchronous collectives cannot run yet");
+  }
 
   /// One step of a collective. Nothing is read before the task waits, so the receive may as well come second.
   void step(const execute::ReadyMessage* send, const execute::ReadyMessage* receive) {
@@ -68,7 +95,9 @@ class Wire {
 
   /// Nothing for a blocking request.
   [[nodiscard]] std::optional<std::size_t> slot_of(const Request& request) const {
-    return request.unfinished == &unfinished_ ? std::optional<std::size_t>(&request - pending_.data()) : std::nullopt;
+    const bool is_pending =
+        !std::less()(&request, pending_.data()) && std::less()(&request, pending_.data() + pending_.size());
+    return is_pending ? std::optional<std::size_t>(&request - pending_.data()) : std::nullopt;
   }
 
  private:

@@ -16,7 +16,7 @@ template <typename T>
 void expect(std::string_view name, const std::vector<T>& left, const std::vector<T>& right,
             const std::vector<T>& both) {
   const auto laid_out = [](const std::vector<T>& values) {
-    constexpr std::size_t kCount = 23;
+    constexpr std::size_t kCount = 71;
     std::vector<std::byte> bytes(kCount * sizeof(T) + 2);
     for (std::size_t i = 0; i < kCount; ++i) {
       std::memcpy(&bytes[1 + i * sizeof(T)], &values[i % values.size()], sizeof(T));
@@ -24,8 +24,10 @@ void expect(std::string_view name, const std::vector<T>& left, const std::vector
     return bytes;
   };
   std::vector<std::byte> result = laid_out(left);
-  combiner_for(name, std::is_integral_v<T> ? Element::kInteger : Element::kDouble)(
-      &result[1], &result[1], laid_out(right).data() + 1, result.size() - 2);
+  const Element whole = sizeof(T) == 1 ? Element::kByte : Element::kInteger;
+  const Element real = sizeof(T) == 4 ? Element::kFloat : Element::kDouble;
+  combiner_for(name, std::is_integral_v<T> ? whole : real)(&result[1], &result[1], laid_out(right).data() + 1,
+                                                           result.size() - 2);
   EXPECT_EQ(result, laid_out(both)) << name;
 }
 
@@ -53,6 +55,28 @@ TEST(Combine, Doubles) {
   expect<double>("MPI_MIN", left, right, {1.5, -4, -8});
   EXPECT_THROW((void)combiner_for("MPI_BAND", Element::kDouble), Error);
   EXPECT_THROW((void)combiner_for("MPI_AVERAGE", Element::kInteger), Error);
+}
+
+TEST(Combine, FloatsByTheLanguagesOperators) {
+  const std::vector left{1.5F, -3.0F, 0.25F};
+  const std::vector right{2.0F, -4.0F, -8.0F};
+  expect<float>(name_of(Operator::kSum, "MPI_MAX"), left, right, {3.5, -7, -7.75});
+  expect<float>(name_of(Operator::kProduct, "MPI_SUM"), left, right, {3, 12, -2});
+  expect<float>(name_of(Operator::kMaximum, "MPI_SUM"), left, right, {2, -3, 0.25});
+  expect<float>(name_of(Operator::kMinimum, "MPI_SUM"), left, right, {1.5, -4, -8});
+  expect<float>(name_of(Operator::kDefault, "MPI_MIN"), left, right, {1.5, -4, -8});
+  EXPECT_THROW((void)combiner_for("MPI_LOR", Element::kFloat), Error);
+}
+
+TEST(Combine, BytesAreUnsignedAndWrap) {
+  const std::vector<std::uint8_t> left{6, 200, 0};
+  const std::vector<std::uint8_t> right{3, 100, 255};
+  expect<std::uint8_t>("MPI_SUM", left, right, {9, 44, 255});
+  expect<std::uint8_t>("MPI_PROD", left, right, {18, 32, 0});
+  expect<std::uint8_t>("MPI_MAX", left, right, {6, 200, 255});
+  expect<std::uint8_t>("MPI_MIN", left, right, {3, 100, 0});
+  expect<std::uint8_t>("MPI_LXOR", left, right, {0, 0, 1});
+  expect<std::uint8_t>("MPI_BAND", left, right, {2, 64, 0});
 }
 
 }  // namespace

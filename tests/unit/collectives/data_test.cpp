@@ -113,10 +113,18 @@ void check_result(const Schedule& schedule, const std::vector<Task>& tasks, Memb
     case Kind::kBroadcast: ASSERT_EQ(result, tasks[call.root].input); break;
     case Kind::kReduce:
     case Kind::kAllreduce: ASSERT_EQ(result, sum_of_inputs(tasks)); break;
-    case Kind::kScan: ASSERT_EQ(result, sum_of_inputs(std::span(tasks).first(member + 1))); break;
+    case Kind::kScan:
+      if (const Member included = member + (call.is_exclusive ? 0 : 1); included > 0) {
+        ASSERT_EQ(result, sum_of_inputs(std::span(tasks).first(included)));
+      }
+      break;
     case Kind::kReduceScatter: {
-      const Int start = member * count / members;
-      const Int length = (member + 1) * count / members - start;
+      const auto length_of = [&](Member owner) { return (count + members - 1 - owner) / members; };
+      Int start = 0;
+      for (Member earlier = 0; earlier < member; ++earlier) {
+        start += length_of(earlier);
+      }
+      const Int length = length_of(member);
       ASSERT_EQ(slice(result, start, length), slice(sum_of_inputs(tasks), start, length));
       break;
     }
@@ -165,6 +173,9 @@ void check_every_algorithm(const Layout& layout) {
       for (Member root = 0; has_schedule(kind, choice.algorithm) && root < (has_root ? layout.members() : 1); ++root) {
         for (const Int count : {0, 1, 37}) {
           check(layout, {kind, choice, root, count * kWord, kWord});
+          if (kind == Kind::kScan) {
+            check(layout, {kind, choice, root, count * kWord, kWord, true});
+          }
           ASSERT_FALSE(testing::Test::HasFailure()) << name_of(kind) << "=" << name_of(choice) << ", root " << root
                                                     << " of " << layout.members() << ", " << count << " elements";
         }
@@ -247,6 +258,45 @@ TEST(Data, VaryingBlocksTravelBetweenRealPairsOnly) {
         ASSERT_EQ(slice(tasks[to].result, from * kSlot, count(from, to)),
                   slice(tasks[from].input, to * kSlot, count(from, to)));
       }
+    }
+  }
+}
+
+void check_varying(Kind kind, const std::vector<Int>& sizes, Member root) {
+  const std::vector<Int> starts = starts_of(sizes);
+  const Layout layout = mesh({static_cast<Member>(sizes.size())});
+  const Call call{.kind = kind, .choice = default_choice(kind), .root = root, .starts = starts};
+  const Int row = starts.back() / kWord;
+  std::vector<Task> tasks;
+  for (std::vector<Step>& steps : steps_of(layout, call)) {
+    const OwnCopy own = Schedule(layout, call).own_copy(static_cast<Member>(tasks.size()));
+    const Int input = kind == Kind::kScatter ? row : sizes[tasks.size()] / kWord;
+    Task& task = tasks.emplace_back(Task{random_words(input), random_words(row), std::move(steps)});
+    std::ranges::copy(slice(task.input, own.from / kWord, own.size / kWord), task.result.begin() + own.to / kWord);
+  }
+  run(tasks);
+  for (Member owner = 0; owner < layout.members(); ++owner) {
+    const auto block_in = [&](const Words& words) { return slice(words, starts[owner] / kWord, sizes[owner] / kWord); };
+    if (kind == Kind::kScatter) {
+      ASSERT_EQ(block_in(tasks[owner].result), block_in(tasks[root].input));
+      continue;
+    }
+    for (Member member = 0; member < layout.members(); ++member) {
+      ASSERT_EQ(block_in(tasks[kind == Kind::kGather ? root : member].result), tasks[owner].input);
+    }
+  }
+}
+
+TEST(Data, VaryingGathersAndScatters) {
+  for (Member members = 1; members <= 9; ++members) {
+    std::vector<Int> sizes;
+    for (const Word die : random_words(members)) {
+      sizes.push_back(static_cast<Int>(die % 4) * kWord);
+    }
+    check_varying(Kind::kAllgather, sizes, 0);
+    for (Member root = 0; root < members; ++root) {
+      check_varying(Kind::kGather, sizes, root);
+      check_varying(Kind::kScatter, sizes, root);
     }
   }
 }

@@ -73,5 +73,34 @@ TEST(Sequences, NothingThatBlocksMayFollowAPendingSend) {
       are_bare({send(1), plan::Await{}, send(1, 0, true), plan::Repeat{3, 2}}, {receive(1), plan::Repeat{1, 4}}));
 }
 
+TEST(Sequences, ANamedAwaitFreesOnlyItsOwnSends) {
+  const auto named = [](NameId name) {
+    plan::Transfer transfer = send(1, 0, true);
+    transfer.name = name;
+    return transfer;
+  };
+  const std::vector<Kind> two{receive(1), receive(1)};
+  EXPECT_TRUE(are_bare({named(1), plan::Await{1}, send(1)}, two));
+  EXPECT_FALSE(are_bare({named(1), plan::Await{2}, send(1)}, two));
+  EXPECT_TRUE(are_bare({named(1), named(2), plan::Await{1}, plan::Await{2}}, two));
+  EXPECT_FALSE(are_bare({named(1), named(2), plan::Await{2}, plan::Await{1}}, two));
+  EXPECT_TRUE(are_bare({named(1), named(2), plan::Await{}}, two));
+}
+
+TEST(Sequences, TheMembersOfAnAsynchronousCollectiveNeedHeaders) {
+  const Kind posted = std::make_shared<const plan::Collective>(plan::Collective{0, plan::Barrier{}, true});
+  EXPECT_FALSE(are_bare({posted, plan::Await{}}, {posted, plan::Await{}}));
+}
+
+TEST(Sequences, AGatherMustAgreeInEverySize) {
+  const auto gather = [](Int own, std::vector<Int> sizes) -> Kind {
+    return std::make_shared<const plan::Collective>(
+        plan::Collective{0, plan::Blocks{.root = 0, .size = own, .sizes = std::move(sizes)}});
+  };
+  EXPECT_TRUE(are_bare({gather(1, {1, 2})}, {gather(2, {1, 2})}));
+  EXPECT_FALSE(are_bare({gather(1, {1, 2})}, {gather(3, {1, 3})}));
+  EXPECT_FALSE(are_bare({gather(1, {})}, {gather(2, {})}));
+}
+
 }  // namespace
 }  // namespace parlance::transport::sockets
