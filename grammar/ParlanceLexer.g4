@@ -5,8 +5,15 @@
 // diagnostics should use first.
 lexer grammar ParlanceLexer;
 
-// Given to symbols by compiler/syntax/disambiguate.cpp, from their neighbours.
-tokens { POSITIVE, NEGATIVE, WRAP, OPEN_CONDITION }
+tokens {
+  // Given to symbols by compiler/syntax/disambiguate.cpp, from their neighbours.
+  POSITIVE, NEGATIVE, WRAP, OPEN_CONDITION,
+
+  // Given to names by compiler/syntax/unreserved.cpp, where no variable could stand. The verbs come first.
+  GATHERS, SCATTERS, EXCHANGES, SCANS, EXCLUSIVELY, EXPECTS,
+  GROUPED, BY, NAMED, FLOATS, DOUBLES, PRODUCT, ACROSS, UNDER, OVER, AT, MOST, LEAST, WITHIN, PERCENT, UNTIL, KNOWN,
+  DEFINE, PATTERN, PERFORM, NANOSECONDS, NODE_OF, NODE_COUNT
+}
 
 // Synonyms are one token: nothing checks number or agreement.
 A: 'a' | 'an';
@@ -217,7 +224,7 @@ PERIOD: '.';
 ELLIPSIS: '...';
 
 NAME: [a-z] [a-z0-9_]*;
-NUMBER: DIGITS (MULTIPLIER? ('st' | 'nd' | 'rd' | 'th')? | 't');
+NUMBER: DIGITS ('.' DIGITS)? (MULTIPLIER? ('st' | 'nd' | 'rd' | 'th')? | 't');
 STRING: '"' STRING_BODY '"';
 
 BLANK: [ \t\n]+ -> skip;

@@ -16,22 +16,25 @@ declaration
   : REQUIRE LANGUAGE VERSION version=STRING
   | name=NAME IS description=STRING AND COMES FROM longName=STRING OR shortName=STRING WITH DEFAULT value
   | THE BACKEND DECLARES code=STRING
+  | DEFINE PATTERN name=NAME OPEN_PAREN (parameters+=NAME (COMMA parameters+=NAME)*)? CLOSE_PAREN AS body
   ;
 
 // Statements
 
 chain: steps+=step (THEN steps+=step)*;
-step: simple | block | forEach | loop | let | branch | assertion;
+step: simple | block | forEach | loop | let | branch | assertion | perform;
 body: step;
 
 block: OPEN_BRACE chain? CLOSE_BRACE;
 forEach: FOR EACH name=NAME IN ranges body;
 loop
-  : FOR amount=value
-    ( REPETITIONS (PLUS warmup=value WARMUP REPETITIONS barrier?)?
+  : FOR (AT MOST)? amount=value
+    ( REPETITIONS (warmups until? | until warmups?)?
     | amountUnit=timeUnit (PLUS warmup=value WARMUP warmupUnit=timeUnit barrier?)?
     ) body
   ;
+warmups: PLUS value WARMUP REPETITIONS barrier?;
+until: OR UNTIL STRING IS KNOWN TO value PERCENT;
 barrier: AND A SYNCHRONIZATION;
 let: LET bindings+=binding (AND bindings+=binding)* WHILE body;
 binding: name=NAME BE (value | tasks | randomTask);
@@ -43,6 +46,7 @@ randomTask
   ;
 branch: IF condition THEN taken=body (OTHERWISE notTaken=body)?;
 assertion: ASSERT THAT claim=STRING WITH condition;
+perform: PERFORM NAME OPEN_PAREN values? CLOSE_PAREN;
 
 tasks
   : ALL (other=OTHER TASK | TASK variable=NAME?)
@@ -50,11 +54,12 @@ tasks
   ;
 
 simple
-  : tasks
-    ( timing=(SYNCHRONOUSLY | ASYNCHRONOUSLY)? (send | receive | multicast)
-    | reduce
+  : tasks (GROUPED BY key=value)?
+    ( timing=(SYNCHRONOUSLY | ASYNCHRONOUSLY)? (send | receive | rooted | exchange | reduce | scan | synchronize)
+    | await
     | output
     | log
+    | expect
     | delay
     | touch
     | assign
@@ -62,7 +67,9 @@ simple
     )
   ;
 
-fixedAction: AWAITS COMPLETION | SYNCHRONIZES | COMPUTES AGGREGATES | (RESETS | STORES | RESTORES) ITS COUNTERS;
+synchronize: SYNCHRONIZES label?;
+await: AWAITS COMPLETION (OF STRING)?;
+fixedAction: COMPUTES AGGREGATES | (RESETS | STORES | RESTORES) ITS COUNTERS;
 delay: (COMPUTES | SLEEPS) FOR value timeUnit;
 assign: IS ASSIGNED TO (PROCESSOR value | A RANDOM PROCESSOR);
 touch: TOUCHES (region | ALL MESSAGE BUFFER | THE CURRENT MESSAGE BUFFER | MESSAGE BUFFER value);
@@ -73,20 +80,30 @@ region
 
 // Messages
 
-send: SENDS message (FROM place)? TO unsuspecting=UNSUSPECTING? tasks changes?;
-receive: RECEIVES message (INTO place)? FROM tasks;
-multicast: MULTICASTS message (FROM place)? TO tasks;
-reduce: REDUCES input=operands (TO (result=operands | tasks outcome?))?;
+// NAMED and USING THE are taken wherever a writer is likely to put them. Analysis refuses a second one.
+send: SENDS message label? (FROM place label?)? TO unsuspecting=UNSUSPECTING? tasks label? changes?;
+receive: RECEIVES message label? (INTO place label?)? FROM tasks label?;
+rooted: (MULTICASTS | GATHERS | SCATTERS) message label? (FROM place label?)? TO tasks label?;
+exchange: EXCHANGES message label? (FROM place label?)?;
+reduce
+  : REDUCES
+    ( AND SCATTERS input=operands
+    | input=operands (TO (result=operands | tasks combiner? label? outcome?))?
+    )
+  ;
+scan: EXCLUSIVELY? SCANS operands;
 
 changes
   : WHO RECEIVES IT timing=(SYNCHRONOUSLY | ASYNCHRONOUSLY)? (AS article=A? reuse? alignment? MESSAGE)? handling? tag?
-    (INTO place)?
+    label? (INTO place label?)?
   ;
 outcome: WHO RECEIVES THE RESULT (AS elements)? handling? tag? (INTO place)?;
 
 message: count reuse? layout? MESSAGE handling? tag?;
-operands: elements handling? tag? (FROM place)?;
-elements: count reuse? alignment? dataType;
+operands: elements (combiner handling? | handling combiner?)? tag? label? (FROM place combiner? label?)?;
+elements: count reuse? alignment? (dataType | FLOATS | DOUBLES);
+combiner: USING THE (SUM | PRODUCT | MINIMUM | MAXIMUM);
+label: NAMED STRING;
 count: A | value;
 reuse: UNIQUE | NONUNIQUE;
 
@@ -103,7 +120,7 @@ place: (offset=value unit INTO)? (BUFFER buffer=value | THE DEFAULT BUFFER);
 
 dataType: BYTE | HALFWORD | WORD | INTEGER | DOUBLEWORD | QUADWORD | PAGE;
 unit: BIT | BYTE | HALFWORD | WORD | INTEGER | DOUBLEWORD | QUADWORD | PAGE | KILOBYTE | MEGABYTE | GIGABYTE;
-timeUnit: MICROSECONDS | MILLISECONDS | SECONDS | MINUTES | HOURS | DAYS;
+timeUnit: NANOSECONDS | MICROSECONDS | MILLISECONDS | SECONDS | MINUTES | HOURS | DAYS;
 
 // Output and logs
 
@@ -112,12 +129,18 @@ item: phrase | value;
 phrase: (THE VALUE OF)? STRING;
 
 log: LOGS columns+=column (AND columns+=column)*;
+column: measure AS phrase (WITH THE across+=statistic (AND THE? across+=statistic)* acrossTasks)?;
+acrossTasks: ACROSS ALL? TASK;
+
+expect: EXPECTS measure TO BE goal limit (AS STRING)?;
+goal: UNDER | OVER | AT (MOST | LEAST) | WITHIN value PERCENT OF;
+limit: THE statistic acrossTasks | value (PERCENT OF THE statistic acrossTasks)?;
+
 // If PERCENTILE follows the value after THE, that value was the rank.
-column
-  : ( EACH? logged=value
-    | THE (logged=value (percentile=PERCENTILE summary)? | namedStatistic summary)
-    | A HISTOGRAM OF THE? logged=value
-    ) AS phrase
+measure
+  : EACH? logged=value
+  | THE (logged=value (percentile=PERCENTILE summary)? | namedStatistic summary)
+  | A HISTOGRAM OF THE? logged=value
   ;
 summary: (AND THE? statistics+=statistic)* (OF THE?)? value;
 statistic: namedStatistic | value PERCENTILE;
@@ -145,6 +168,7 @@ call
   : ( ABS | BIT | CBRT | CEILING | FACTOR10 | FLOOR | LOG10 | MAX | MIN | REAL | ROOT | ROUND | SQRT
     | TREE_PARENT | TREE_CHILD | KNOMIAL_PARENT | KNOMIAL_CHILD | KNOMIAL_CHILDREN
     | RANDOM_UNIFORM | RANDOM_GAUSSIAN | RANDOM_POISSON | RANDOM_PARETO | PROCESSOR_OF | TASK_OF
+    | NODE_OF | NODE_COUNT
     ) OPEN_PAREN values? CLOSE_PAREN
   ;
 meshCall

@@ -1,5 +1,7 @@
 #include "backends/syntax_tree/tree.h"
 
+#include <array>
+
 #include "compiler/syntax/ast.h"
 
 namespace parlance::syntax_tree {
@@ -32,8 +34,11 @@ class Describer {
   void add(Node& node, const Elements& elements) { add_all(node, elements.type, elements.count); }
 
   void add(Node& node, const Attributes& attributes) {
-    add_all(node, attributes.reuse, attributes.alignment, attributes.handling, attributes.tag, attributes.place);
+    add_all(node, attributes.reuse, attributes.alignment, attributes.handling, attributes.tag, attributes.place,
+            attributes.names);
   }
+
+  void add(Node& node, const Measure& measure) { add_all(node, measure.opening, measure.statistics, measure.value); }
 
   template <typename Part>
     requires requires(Part part) { part.span; }
@@ -135,17 +140,40 @@ class Describer {
   }
   void describe(Node& n, const TagClause& x) { fill(n, "tag", x.value); }
   void describe(Node& n, const PlaceClause& x) { fill(n, "buffer", when(!x.buffer, "default"), x.offset, x.buffer); }
+  void describe(Node& n, const NameClause& x) { fill(n, "named", x.name); }
   void describe(Node& n, const Message& x) { fill(n, "message", x.timing, x.count, x.size, x.attributes); }
   void describe(Node& n, const Changes& x) { fill(n, "who_receives", x.timing, x.attributes); }
   void describe(Node& n, const Operands& x) { fill(n, "operands", x.elements, x.attributes); }
   void describe(Node& n, const Phrase& x) { fill(n, x.is_lookup ? "value_of" : "string", file_.text(x.string.span)); }
   void describe(Node& n, const Statistic& x) { fill(n, "statistic", file_.text(x.span), x.rank); }
-  void describe(Node& n, const Column& x) { fill(n, "column", x.opening, x.statistics, x.value, x.heading); }
+  void describe(Node& n, const Column& x) {
+    fill(n, "column", x.measure, x.heading);
+    for (const Statistic& statistic : x.across) {
+      add_child(n, statistic.span, "across_tasks", statistic);
+    }
+  }
+
+  void describe(Node& n, const Expect& x) {
+    constexpr std::array kTests{"below", "above", "at most", "at least", "within"};
+    fill(n, "expect", kTests.at(static_cast<std::size_t>(x.test)), x.measure);
+    add_as(n, "tolerance", x.tolerance);
+    add_as(n, x.across ? "percentage" : "bound", x.bound);
+    add_as(n, "across_tasks", x.across);
+    add(n, x.text);
+  }
 
   void describe(Node& n, const Send& x) { fill(n, "send", x.unsuspecting, x.message, x.receivers, x.changes); }
   void describe(Node& n, const Receive& x) { fill(n, "receive", x.message, x.senders); }
   void describe(Node& n, const Multicast& x) { fill(n, "multicast", x.message, x.receivers); }
-  void describe(Node& n, const Reduce& x) { fill(n, "reduce", x.input, x.receivers, x.result); }
+  void describe(Node& n, const Gather& x) { fill(n, "gather", x.message, x.receivers); }
+  void describe(Node& n, const Scatter& x) { fill(n, "scatter", x.message, x.receivers); }
+  void describe(Node& n, const Exchange& x) { fill(n, "exchange", x.message); }
+  void describe(Node& n, const Reduce& x) {
+    constexpr std::array kForms{"reduce", "scan", "exclusive_scan", "reduce_and_scatter"};
+    fill(n, kForms.at(static_cast<std::size_t>(x.form)), x.timing, x.operators, x.input, x.receivers, x.result);
+  }
+  void describe(Node& n, const Synchronize& x) { fill(n, "action", x.timing, x.verb, x.names); }
+  void describe(Node& n, const Await& x) { fill(n, "action", file_.text(x.words), x.name); }
   void describe(Node& n, const Output& x) { fill(n, "output", x.items); }
   void describe(Node& n, const Execute& x) { fill(n, "backend_execute", x.items); }
   void describe(Node& n, const Log& x) { fill(n, "log", x.columns); }
@@ -167,13 +195,14 @@ class Describer {
 
   void describe(Node& n, const Box<Simple>& x) {
     add(n, x->subject);
+    add_as(n, "grouped_by", x->group_key);
     std::visit([&](const auto& action) { describe(n, action); }, x->action);
   }
 
   void describe(Node& n, const Loop& x) {
     fill(n, "loop", when(x.synchronize, "with a synchronization"), x.length);
     add_as(n, "warmup", x.warmup);
-    add(n, x.body);
+    add_all(n, x.until, x.body);
   }
 
   void describe(Node& n, const RandomTask& x) {
@@ -189,6 +218,9 @@ class Describer {
   void describe(Node& n, const Let& x) { fill(n, "let", x.bindings, x.body); }
   void describe(Node& n, const If& x) { fill(n, "if", x.condition, x.then, x.otherwise); }
   void describe(Node& n, const Assert& x) { fill(n, "assert", x.claim, x.condition); }
+  void describe(Node& n, const Until& x) { fill(n, "until_known", x.heading, x.percent); }
+  void describe(Node& n, const Perform& x) { fill(n, "perform", x.pattern, x.arguments); }
+  void describe(Node& n, const Pattern& x) { fill(n, "pattern", x.name, x.parameters, x.body); }
   void describe(Node& n, const Sentence& x) { fill(n, "sentence", x.steps); }
   void describe(Node& n, const RequireVersion& x) { fill(n, "require_version", x.version); }
   void describe(Node& n, const BackendDeclares& x) { fill(n, "backend_declares", x.code); }

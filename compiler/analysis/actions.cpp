@@ -4,6 +4,7 @@
 
 #include "compiler/analysis/declarations.h"
 #include "compiler/analysis/message_rules.h"
+#include "compiler/analysis/statistic_rules.h"
 #include "runtime/values/overloaded.h"
 
 namespace parlance::analysis {
@@ -25,12 +26,20 @@ const syntax::Name* variable_of(const Tasks& tasks) {
 
 void ActionChecker::check(const syntax::Simple& statement) {
   const Scopes::Frame frame(scopes_);
+  if (check_if_collective(statement)) {
+    return;
+  }
+  if (statement.group_key) {
+    reporter_.report(source::kMisplacedClause, statement.group_key->span, "only a collective can be split into groups")
+        .fix("leave out 'grouped by', and say who acts with 'tasks t such that ...'");
+  }
   std::visit(Overloaded{
                  [&](const syntax::Receive& receive) { check(statement.subject, receive); },
-                 [&](const syntax::Reduce& reduce) { check(statement.subject, reduce); },
                  [&](const auto& action) {
-                   enter(statement.subject, Side::kSource);
-                   check(action);
+                   if constexpr (requires { this->check(action); }) {
+                     enter(statement.subject, Side::kSource);
+                     this->check(action);
+                   }
                  },
              },
              statement.action);
@@ -105,16 +114,21 @@ void ActionChecker::check_side(const Tasks& tasks, Side side) {
 void ActionChecker::check(const syntax::Send& send) {
   enter(send.receivers, Side::kTarget);
   check(send.message);
+  const bool sender_waits_later = is_asynchronous(send.message.timing);
+  const bool receiver_waits_later =
+      send.changes && send.changes->timing ? is_asynchronous(send.changes->timing) : sender_waits_later;
+  names_.give(send.message.attributes.names, sender_waits_later || receiver_waits_later);
   if (send.changes) {
     check(send.changes->attributes);
+    names_.give(send.changes->attributes.names, receiver_waits_later);
   }
   check_rules(send, reporter_);
 }
 
-void ActionChecker::check(const syntax::Multicast& multicast) {
-  check(multicast.message);
-  enter(multicast.receivers, Side::kTarget);
-  check_rules(multicast, reporter_);
+void ActionChecker::check(const syntax::Await& await) {
+  if (await.name) {
+    names_.await(*await.name);
+  }
 }
 
 void ActionChecker::check(const Tasks& receivers, const syntax::Receive& receive) {
@@ -137,6 +151,7 @@ void ActionChecker::check(const Tasks& receivers, const syntax::Receive& receive
   check_members(receivers, Context::kTaskDescription);
   expressions_.forbid({});
   check(receive.message);
+  names_.give(receive.message.attributes.names, is_asynchronous(receive.message.timing));
 }
 
 /// Which side depends on the other is told from the names in their conditions, so each must mean one thing.
@@ -162,37 +177,10 @@ void ActionChecker::check_distinct(const syntax::Name& receiver, const syntax::N
   }
 }
 
-void ActionChecker::check(const Tasks& contributors, const syntax::Reduce& reduce) {
-  std::vector<Forbidden> task_variables;
-  {
-    const Scopes::Frame frame(scopes_);
-    for (const Tasks* tasks : {&contributors, reduce.receivers ? &*reduce.receivers : nullptr}) {
-      if (const auto variable = tasks == nullptr ? std::nullopt : enter(*tasks, Side::kSource)) {
-        task_variables.push_back({*variable, &source::kBadReduction,
-                                  "differs from task to task, so it cannot describe the operands of a reduction"});
-      }
-    }
-  }
-  expressions_.forbid(std::move(task_variables));
-  check(reduce.input);
-  if (reduce.result) {
-    check(*reduce.result);
-  }
-  expressions_.forbid({});
-  check_rules(reduce, reporter_);
-}
-
 void ActionChecker::check(const syntax::Message& message) {
   expressions_.check(message.count.value, Context::kMessage);
   expressions_.check(message.size, Context::kMessage);
   check(message.attributes);
-}
-
-void ActionChecker::check(const syntax::Operands& operands) {
-  if (operands.elements) {
-    expressions_.check(operands.elements->count.value, Context::kMessage);
-  }
-  check(operands.attributes);
 }
 
 void ActionChecker::check(const syntax::Attributes& attributes) {
@@ -234,13 +222,26 @@ void ActionChecker::check(const syntax::Execute& execute) {
   }
 }
 
+void ActionChecker::check(const syntax::Measure& measure) {
+  for (const syntax::Statistic& statistic : measure.statistics) {
+    expressions_.check(statistic.rank, Context::kRunTime);
+  }
+  expressions_.check(measure.value, Context::kRunTime);
+}
+
 void ActionChecker::check(const syntax::Log& log) {
   for (const syntax::Column& column : log.columns) {
-    for (const syntax::Statistic& statistic : column.statistics) {
-      expressions_.check(statistic.rank, Context::kRunTime);
-    }
-    expressions_.check(column.value, Context::kRunTime);
+    check(column.measure);
+    check_rules(column, reporter_);
   }
+}
+
+void ActionChecker::check(const syntax::Expect& expect) {
+  check(expect.measure);
+  expressions_.check(expect.tolerance, Context::kRunTime);
+  expressions_.check(expect.bound, Context::kRunTime);
+  check_rules(expect, reporter_);
+  scopes_.note_visible_as_shown();
 }
 
 void ActionChecker::check(const syntax::TouchRegion& touch) {

@@ -31,6 +31,8 @@ Signature signature_of(syntax::TokenType function) {
     case kRandomGaussian: return {2, 2, "mean, deviation"};
     case kRandomPoisson: return {1, 1, "mean"};
     case kRandomPareto: return {2, 3, "shape, low [, high]"};
+    case kNodeCount: return {0, 0, ""};
+    case kNodeOf:
     case kProcessorOf: return {1, 1, "task"};
     case kTaskOf: return {1, 1, "processor"};
     case kMeshCoordinate: return {3, 3, "(width, height, depth), task, axis"};
@@ -62,6 +64,7 @@ std::string_view place_of_agreement(Context context) {
     case Context::kTaskDescription: return "a description of tasks";
     case Context::kMessage: return "a description of messages";
     case Context::kBinding: return "'let'";
+    case Context::kArgument: return "the arguments of a pattern";
     case Context::kRunTime:
     case Context::kPlanning:
     case Context::kDefault: break;
@@ -97,8 +100,8 @@ void check_call(const syntax::Call& call, Context context, source::Reporter& rep
   }
   const bool is_knomial = function == kKnomialParent || function == kKnomialChild || function == kKnomialChildren;
   const bool implies_num_tasks = is_knomial && call.arguments.size() < signature_of(function).most;
-  if (context == Context::kDefault &&
-      (is_random(function) || function == kTaskOf || function == kProcessorOf || implies_num_tasks)) {
+  if (context == Context::kDefault && (is_random(function) || function == kTaskOf || function == kProcessorOf ||
+                                       function == kNodeOf || function == kNodeCount || implies_num_tasks)) {
     reporter
         .report(source::kBadDefault, call.function.span,
                 fmt::format("a default must be the same in every run, so it cannot use {}{}",

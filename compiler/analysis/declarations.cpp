@@ -108,8 +108,8 @@ void check_declarations(const syntax::Program& program, Scopes& scopes, Expressi
       expressions.check(parameter->default_value, Context::kDefault);
     } else if (const auto* require = std::get_if<syntax::RequireVersion>(&declaration.node)) {
       check_version(require->version, reporter);
-    } else {
-      note_parameters_in_code(std::get<syntax::BackendDeclares>(declaration.node).code.value, scopes);
+    } else if (const auto* declares = std::get_if<syntax::BackendDeclares>(&declaration.node)) {
+      note_parameters_in_code(declares->code.value, scopes);
     }
   }
 }

@@ -4,7 +4,7 @@
 
 namespace parlance::analysis {
 
-/// Checks the header, and binds the parameters for good.
+/// Checks the header but for its patterns, and binds the parameters for good.
 void check_declarations(const syntax::Program& program, Scopes& scopes, ExpressionChecker& expressions,
                         source::Reporter& reporter);
 

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "compiler/analysis/calls.h"
+#include "compiler/analysis/literals.h"
 #include "runtime/values/overloaded.h"
 
 namespace parlance::analysis {
@@ -35,7 +36,11 @@ std::string_view hint_for(std::string_view name) {
 
 void ExpressionChecker::check(const syntax::Expression& expression, Context context) {
   std::visit(Overloaded{
-                 [](const syntax::Number&) {},
+                 [&](const syntax::Number& number) {
+                   if (is_decimal(number)) {
+                     check_decimal(expression.span, context);
+                   }
+                 },
                  [&](const syntax::Name& name) { resolve(name, context); },
                  [&](const syntax::MyTask&) { check_my_task(expression.span, context); },
                  [&](const syntax::Parenthesized& parenthesized) { check(parenthesized.inner, context); },
@@ -43,7 +48,8 @@ void ExpressionChecker::check(const syntax::Expression& expression, Context cont
                  [&](const syntax::Operation& operation) { check(operation.operands, context); },
                  [&](const syntax::Call& call) {
                    check_call(call, context, reporter_);
-                   check(call.arguments, context);
+                   check_as(call.function.type == syntax::TokenType::kReal ? Numbers::kReal : numbers_, call.arguments,
+                            context);
                  },
                  [&](const syntax::MeshCall& call) {
                    check_call(call, reporter_);
@@ -101,12 +107,45 @@ void ExpressionChecker::check_comprehension(const syntax::Comprehension& compreh
 }
 
 void ExpressionChecker::check_membership(const syntax::Membership& membership, Context context) {
-  check(membership.value, context);
-  std::visit([&](const auto& set) { check(set, context); }, membership.set);
+  const Numbers numbers =
+      std::holds_alternative<syntax::Box<syntax::Interval>>(membership.set) ? numbers_ : Numbers::kWhole;
+  check_as(numbers, membership.value, context);
+  std::visit([&](const auto& set) { check_as(numbers, set, context); }, membership.set);
   if (const auto* interval = std::get_if<syntax::Box<syntax::Interval>>(&membership.set)) {
     reporter_.report(source::kOldInterval, (*interval)->span, "'is in [p, q]' is an old form")
         .fix("write the range as '{p, ..., q}'");
   }
+}
+
+void ExpressionChecker::check_duration(const syntax::Quantity& duration) {
+  duration_has_decimal_ = false;
+  check_as(Numbers::kDuration, duration, Context::kPlanning);
+  if (duration_has_decimal_) {
+    resolution_.fractional_durations.insert(&duration);
+  }
+}
+
+void ExpressionChecker::check_percentage(const syntax::Expression& percentage) {
+  check_as(Numbers::kReal, percentage, Context::kPlanning);
+}
+
+void ExpressionChecker::check_decimal(source::Span span, Context context) {
+  duration_has_decimal_ = duration_has_decimal_ || numbers_ == Numbers::kDuration;
+  if (numbers_ == Numbers::kReal || numbers_ == Numbers::kDuration ||
+      (numbers_ == Numbers::kByContext && context == Context::kRunTime)) {
+    return;
+  }
+  const bool is_variable =
+      context == Context::kBinding || context == Context::kArgument || context == Context::kDefault;
+  const std::string_view reason = numbers_ == Numbers::kWhole            ? "'is in' tests whole numbers"
+                                  : is_variable                          ? "a variable holds a whole number"
+                                  : context == Context::kMessage         ? "messages have whole sizes, counts and tags"
+                                  : context == Context::kTaskDescription ? "tasks have whole numbers"
+                                                                         : "this is worked out in whole numbers";
+  reporter_.report(source::kBadNumber, span, fmt::format("{} has a fraction, but {}", reporter_.quote(span), reason))
+      .fix(fmt::format("{}, or round a whole expression as in 'real({} * n)'",
+                       context == Context::kMessage || is_variable ? "use a smaller unit" : "write a whole number",
+                       source::abbreviate(reporter_.file().text(span))));
 }
 
 void ExpressionChecker::check_my_task(source::Span span, Context context) {
@@ -153,12 +192,15 @@ Meaning ExpressionChecker::resolve_counter(const syntax::Name& name, Counter cou
   if (context == Context::kRunTime) {
     return counter;
   }
-  const bool is_error = context == Context::kBinding;
+  const bool is_error = context == Context::kBinding || context == Context::kArgument;
   reporter_
       .report(is_error ? source::kCounterInLet : source::kCounterIsZero, name.span,
               fmt::format("the counter {} {}, because this is worked out before the program runs",
-                          reporter_.quote(name.span), is_error ? "cannot be used in 'let'" : "is always 0 here"))
-      .fix("read counters in the values of 'logs' and 'outputs'");
+                          reporter_.quote(name.span),
+                          !is_error                      ? "is always 0 here"
+                          : context == Context::kBinding ? "cannot be used in 'let'"
+                                                         : "cannot be given to a pattern"))
+      .fix("read counters in the values of 'logs' and 'outputs', and test them with 'expects'");
   return Zero{};
 }
 
@@ -170,6 +212,7 @@ bool ExpressionChecker::report_if_forbidden(const syntax::Name& name, std::optio
     return false;
   }
   reporter_.report(*match->kind, name.span, fmt::format("{} {}", reporter_.quote(name.span), match->reason))
+      .fix(std::string(match->fix))
       .label(scopes_[match->variable].span, "it is declared here");
   return true;
 }

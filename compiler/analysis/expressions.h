@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "compiler/analysis/scopes.h"
@@ -17,6 +18,7 @@ enum class Context : std::uint8_t {
   kTaskDescription,
   kMessage,
   kBinding,
+  kArgument,  ///< of a pattern
   kDefault,
 };
 
@@ -25,6 +27,7 @@ struct Forbidden {
   VariableId variable = 0;
   const source::Kind* kind = nullptr;
   std::string_view reason;  ///< follows the variable's name
+  std::string_view fix;
 };
 
 /// Resolves the names in values, conditions and ranges, and checks them against their context.
@@ -38,6 +41,10 @@ class ExpressionChecker {
   void check(const syntax::Range& range, Context context);
   void check(const syntax::Interval& interval, Context context);
   void check(const syntax::Quantity& quantity, Context context) { check(quantity.amount, context); }
+
+  /// These two are computed while planning, and may hold decimals.
+  void check_duration(const syntax::Quantity& duration);
+  void check_percentage(const syntax::Expression& percentage);
 
   template <typename Node>
   void check(const std::vector<Node>& nodes, Context context) {
@@ -64,6 +71,17 @@ class ExpressionChecker {
   void forbid(std::vector<Forbidden> variables) { forbidden_ = std::move(variables); }
 
  private:
+  /// What the innermost construct that has a say makes of numbers.
+  enum class Numbers : std::uint8_t { kByContext, kWhole, kReal, kDuration };
+
+  template <typename Node>
+  void check_as(Numbers numbers, const Node& node, Context context) {
+    const Numbers outer = std::exchange(numbers_, numbers);
+    check(node, context);
+    numbers_ = outer;
+  }
+
+  void check_decimal(source::Span span, Context context);
   void resolve(const syntax::Name& name, Context context);
   Meaning resolve_counter(const syntax::Name& name, Counter counter, Context context);
   bool report_if_forbidden(const syntax::Name& name, std::optional<VariableId> found);
@@ -77,6 +95,8 @@ class ExpressionChecker {
   source::Reporter& reporter_;
   bool lenient_;
   bool has_seen_my_task_ = false;
+  Numbers numbers_ = Numbers::kByContext;
+  bool duration_has_decimal_ = false;
   std::vector<Forbidden> forbidden_;
 };
 

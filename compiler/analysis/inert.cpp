@@ -19,11 +19,12 @@ struct Marker {
     const bool is_inert = std::visit(Overloaded{
                                          [](const syntax::Box<syntax::Simple>&) { return false; },
                                          [](const syntax::Assert&) { return false; },
+                                         [](const syntax::Perform&) { return false; },
                                          [&](const syntax::Block& block) { return mark(block.steps); },
                                          [&](const syntax::ForEach& loop) { return mark(*loop.body); },
                                          [&](const syntax::Let& let) { return mark(*let.body); },
                                          [&](const syntax::Loop& loop) {
-                                           return mark(*loop.body) && !loop.synchronize &&
+                                           return mark(*loop.body) && !loop.synchronize && !loop.until &&
                                                   loop.length.unit.type == syntax::TokenType::kRepetitions;
                                          },
                                          [&](const syntax::If& branch) {
@@ -45,6 +46,11 @@ struct Marker {
 
 std::unordered_set<const syntax::Statement*> find_inert_statements(const syntax::Program& program) {
   Marker marker;
+  for (const syntax::Declaration& declaration : program.declarations) {
+    if (const auto* pattern = std::get_if<syntax::Pattern>(&declaration.node)) {
+      marker.mark(*pattern->body);
+    }
+  }
   for (const syntax::Sentence& sentence : program.sentences) {
     marker.mark(sentence.steps);
   }

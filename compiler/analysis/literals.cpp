@@ -25,7 +25,7 @@ struct Parts {
 };
 
 Parts split(std::string_view text) {
-  Parts parts{.digits = text.substr(0, text.find_first_not_of("0123456789"))};
+  Parts parts{.digits = text.substr(0, text.find_first_not_of("0123456789."))};
   const std::string suffix = source::to_lower(text.substr(parts.digits.size()));
   if (suffix.starts_with('e')) {
     constexpr int kBeyondAnyDouble = 10'000;
@@ -53,7 +53,10 @@ std::optional<Wide> exact_value(const Parts& parts) {
 double nearest_double(const Parts& parts) {
   const std::string text = std::string(parts.digits) + "e" + std::to_string(parts.exponent);
   double value = std::numeric_limits<double>::infinity();  // kept if the text is out of range
-  std::from_chars(text.data(), text.data() + text.size(), value);
+  if (std::from_chars(text.data(), text.data() + text.size(), value).ec != std::errc() && parts.exponent == 0 &&
+      text[text.find_first_not_of('0')] == '.') {
+    return 0;
+  }
   return std::ldexp(value, parts.shift);
 }
 
@@ -82,7 +85,10 @@ std::optional<Constant> fold(const Unwrapped& expression) {
     return std::nullopt;
   }
   const Parts parts = split(number->text);
-  std::optional<Wide> exact = exact_value(parts);
+  if (is_decimal(*number) && std::ranges::count(expression.prefixes, TokenType::kNot) > 0) {
+    return std::nullopt;
+  }
+  std::optional<Wide> exact = is_decimal(*number) ? std::nullopt : exact_value(parts);
   Constant constant{.text = source::abbreviate(number->text)};
   for (const TokenType prefix : expression.prefixes) {
     constant.text.insert(0, prefix == TokenType::kNot ? "not " : "-");
@@ -92,7 +98,7 @@ std::optional<Constant> fold(const Unwrapped& expression) {
   }
   if (!exact) {
     // The one that NOT takes off is far below a double's precision here.
-    constant.real = expression.prefixes.size() % 2 == 0 ? nearest_double(parts) : -nearest_double(parts);
+    constant.real = expression.prefixes.size() % 2 == 0 ? nearest_double(parts) : 0 - nearest_double(parts);
     return constant;
   }
   constant.real = static_cast<double>(*exact);

@@ -16,7 +16,7 @@ bool verifies(const std::optional<syntax::HandlingClause>& handling) {
 bool is_empty(const syntax::Changes& changes) {
   const syntax::Attributes& written = changes.attributes;
   return !changes.timing && !changes.has_article && !written.reuse && !written.alignment && !written.handling &&
-         !written.tag && !written.place;
+         !written.tag && !written.place && written.names.empty();
 }
 
 std::optional<Int> literal_count(const syntax::Count& count) {
@@ -29,30 +29,47 @@ std::optional<Int> literal_count(const syntax::Count& count) {
 
 /// Returns whether the operands have a type that can be reduced.
 bool check_operands(const syntax::Operands& operands, source::Reporter& reporter) {
-  if (verifies(operands.attributes.handling)) {
-    reporter.report(source::kBadReduction, operands.attributes.handling->span, "a reduction cannot have verification")
-        .fix("leave it out, or write 'with data touching'");
-  }
   if (!operands.elements) {
     return false;
   }
   const syntax::Token& type = operands.elements->type;
-  if (type.type == TokenType::kInteger || type.type == TokenType::kDoubleword) {
+  if (element_of(type.type)) {
     return true;
   }
   reporter.report(source::kBadReduction, type.span, fmt::format("{} cannot be reduced", reporter.quote(type.span)))
-      .fix("write 'integers' or 'doublewords'");
+      .fix("write 'integers', 'floats', 'doubles' or 'bytes'");
   return false;
 }
 
+void check_both_verify(const std::optional<syntax::HandlingClause>& sent,
+                       const std::optional<syntax::HandlingClause>& received, source::Reporter& reporter) {
+  if (received && verifies(received) != verifies(sent)) {
+    reporter
+        .report(source::kOneSidedVerification, received->span,
+                fmt::format("only the {} has verification, which needs both sides",
+                            verifies(received) ? "receiver" : "sender"))
+        .fix("write 'with verification' for the sender alone: the receiver then does the same");
+  }
+}
+
 }  // namespace
+
+std::optional<Element> element_of(TokenType type) {
+  switch (type) {
+    case TokenType::kInteger: return Element::kInteger;
+    case TokenType::kDoubleword:
+    case TokenType::kDoubles: return Element::kDouble;
+    case TokenType::kFloats: return Element::kFloat;
+    case TokenType::kByte: return Element::kByte;
+    default: return std::nullopt;
+  }
+}
 
 void check_rules(const syntax::Send& send, source::Reporter& reporter) {
   if (!send.changes) {
     return;
   }
   const syntax::Changes& changes = *send.changes;
-  const auto& handling = changes.attributes.handling;
   if (send.unsuspecting) {
     reporter
         .report(source::kBadReceiverClause, changes.span,
@@ -64,30 +81,27 @@ void check_rules(const syntax::Send& send, source::Reporter& reporter) {
         .report(source::kBadReceiverClause, changes.span,
                 "'who receives it' must say what the receiver does differently")
         .fix("leave it out, or add something such as 'asynchronously' or 'into buffer 1'");
-  } else if (handling && verifies(handling) != verifies(send.message.attributes.handling)) {
-    reporter
-        .report(source::kOneSidedVerification, handling->span,
-                fmt::format("only the {} has verification, which needs both sides",
-                            verifies(handling) ? "receiver" : "sender"))
-        .fix("write 'with verification' for the sender alone: the receiver then does the same");
-  }
-}
-
-void check_rules(const syntax::Multicast& multicast, source::Reporter& reporter) {
-  if (const auto& timing = multicast.message.timing; timing && timing->type == TokenType::kAsynchronously) {
-    reporter.report(source::kUnsupported, timing->span, "an asynchronous multicast is not supported")
-        .fix(fmt::format("leave out {}, or use 'sends'", reporter.quote(timing->span)));
+  } else {
+    check_both_verify(send.message.attributes.handling, changes.attributes.handling, reporter);
   }
 }
 
 void check_rules(const syntax::Reduce& reduce, source::Reporter& reporter) {
+  if (reduce.operators.size() > 1) {
+    reporter.report(source::kMisplacedClause, reduce.operators[1].span, "a reduction has only one operator")
+        .fix("leave out one of the two, or write two reductions")
+        .label(reduce.operators[0].span, "the first is here");
+  }
+  if (reduce.result) {
+    check_both_verify(reduce.input.attributes.handling, reduce.result->attributes.handling, reporter);
+  }
   const bool has_input_type = check_operands(reduce.input, reporter);
   if (!reduce.result || !check_operands(*reduce.result, reporter) || !has_input_type) {
     return;
   }
   const syntax::Elements& input = *reduce.input.elements;
   const syntax::Elements& result = *reduce.result->elements;
-  if (input.type.type != result.type.type) {
+  if (element_of(input.type.type) != element_of(result.type.type)) {
     reporter
         .report(source::kBadReduction, result.type.span,
                 fmt::format("{} cannot be reduced to {}", reporter.quote(input.type.span),

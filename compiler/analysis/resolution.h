@@ -44,6 +44,11 @@ struct Resolution {
   /// The RECEIVEs whose receivers are walked first and lend their variable to the senders.
   std::unordered_set<const syntax::Receive*> receivers_are_outer;
 
+  std::unordered_map<const syntax::Perform*, const syntax::Pattern*> patterns;
+
+  /// The durations with a decimal, which are computed on doubles.
+  std::unordered_set<const syntax::Quantity*> fractional_durations;
+
   std::vector<ImpliedParameter> implied_parameters;  ///< in order of first use
 };
 

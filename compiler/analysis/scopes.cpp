@@ -101,14 +101,22 @@ std::optional<std::string_view> Scopes::find_similar(std::string_view name, bool
   return source::closest(name, candidates);
 }
 
+void Scopes::note_visible_as_shown() {
+  for (const VariableId id : stack_) {
+    Variable& variable = variables_[id];
+    variable.is_used = variable.is_used || (variable.role != Role::kParameter && variable.role != Role::kGroup);
+  }
+}
+
 void Scopes::warn_of_unused() const {
   for (const Variable& variable : variables_) {
     if (variable.is_used || variable.role == Role::kImpliedParameter || variable.role == Role::kGroupMember) {
       continue;
     }
-    const std::string_view noun = variable.role == Role::kParameter ? "parameter"
-                                  : variable.role == Role::kGroup   ? "group"
-                                                                    : "variable";
+    const std::string_view noun = variable.role == Role::kParameter || variable.role == Role::kPatternParameter
+                                      ? "parameter"
+                                  : variable.role == Role::kGroup ? "group"
+                                                                  : "variable";
     reporter_
         .report(source::kUnusedName, variable.span,
                 fmt::format("the {} {} is never used", noun, reporter_.quote(variable.span)))

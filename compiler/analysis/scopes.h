@@ -15,6 +15,7 @@ namespace parlance::analysis {
 enum class Role : std::uint8_t {
   kParameter,
   kImpliedParameter,
+  kPatternParameter,
   kLet,
   kLoop,
   kGenerator,
@@ -68,6 +69,9 @@ class Scopes {
 
   [[nodiscard]] Variable& operator[](VariableId id) { return variables_[id]; }
   [[nodiscard]] const std::vector<Variable>& variables() const { return variables_; }
+
+  /// A failed expectation shows the variables around it, which counts as a use.
+  void note_visible_as_shown();
 
   void warn_of_unused() const;
 

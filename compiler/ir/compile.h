@@ -15,7 +15,7 @@ struct Program;  // compiler/syntax/ast.h
 
 namespace parlance::ir {
 
-inline constexpr std::size_t kMaxSourceBytes = std::size_t{16} << 20;
+using source::kMaxSourceBytes;
 
 struct CompileOptions {
   bool lenient = false;  ///< a variable that is not in scope becomes a parameter with default 0

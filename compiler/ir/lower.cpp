@@ -1,6 +1,7 @@
 #include "compiler/ir/lower.h"
 
 #include <limits>
+#include <utility>
 
 #include "compiler/ir/lower_actions.h"
 #include "runtime/values/overloaded.h"
@@ -16,7 +17,7 @@ class Lowerer {
       : resolution_(resolution),
         file_(file),
         expressions_(resolution, program_),
-        actions_(expressions_, resolution, program_) {}
+        actions_(expressions_, resolution, enclosure_, program_) {}
 
   Program run(const syntax::Program& program) && {
     for (const std::string& name : resolution_.variables) {
@@ -59,7 +60,9 @@ class Lowerer {
     Block body;
     append(sentence.steps, body);
     if (!body.empty()) {
-      program_.sentences.push_back({site(sentence.span), std::move(body), actions_.finish_table()});
+      Sentence& lowered = program_.sentences.emplace_back(actions_.finish_table());
+      lowered.site = site(sentence.span);
+      lowered.body = std::move(body);
     }
   }
 
@@ -76,14 +79,38 @@ class Lowerer {
     if (resolution_.inert.contains(&statement)) {
       return;
     }
+    const std::size_t outer_variables = enclosure_.variables.size();
     std::visit(Overloaded{
                    [&](const syntax::Block& braces) { append(braces.steps, block); },
+                   [&](const syntax::Perform& perform) { write_out(perform, statement.span, block); },
                    [&](const auto& node) {
                      block.emplace_back().site = site(statement.span);
                      this->lower(node, block.back());
                    },
                },
                statement.node);
+    enclosure_.variables.resize(outer_variables);
+  }
+
+  /// The arguments become a LET. A pattern is never inside itself, so all its copies can share its variables.
+  void write_out(const syntax::Perform& perform, source::Span span, Block& block) {
+    const syntax::Pattern& pattern = *resolution_.patterns.at(&perform);
+    if (pattern.parameters.empty() || resolution_.inert.contains(pattern.body.get())) {
+      append(*pattern.body, block);
+      return;
+    }
+    block.emplace_back().site = site(span);
+    Let& let = block.back().node.emplace<Let>();
+    for (std::size_t i = 0; i < pattern.parameters.size(); ++i) {
+      bind_argument(pattern.parameters[i], perform.arguments[i], let.bindings.emplace_back());
+    }
+    append(*pattern.body, let.body);
+  }
+
+  void bind_argument(const syntax::Name& parameter, const syntax::Expression& argument, Binding& lowered) {
+    lowered.site = site(argument.span);
+    lowered.variable = enclosure_.variables.emplace_back(expressions_.bound_by(parameter));
+    lowered.value = expressions_.lower(argument);
   }
 
   void lower(const syntax::Box<syntax::Simple>& simple, Statement& statement) { actions_.lower(*simple, statement); }
@@ -103,13 +130,25 @@ class Lowerer {
 
   void lower(const syntax::ForEach& loop, Statement& statement) {
     ForEach& lowered = statement.node.emplace<ForEach>();
-    lowered.variable = expressions_.bound_by(loop.variable);
+    lowered.variable = enclosure_.variables.emplace_back(expressions_.bound_by(loop.variable));
     lowered.ranges = expressions_.lower(loop.ranges);
     append(*loop.body, lowered.body);
   }
 
   void lower(const syntax::Loop& loop, Statement& statement) {
-    if (loop.length.unit.type == syntax::TokenType::kRepetitions) {
+    if (loop.until) {
+      RepeatUntilKnown& lowered = statement.node.emplace<RepeatUntilKnown>();
+      lowered.limit = expressions_.lower(*loop.length.amount);
+      if (loop.warmup) {
+        lowered.warmups = expressions_.lower(*loop.warmup->amount);
+      }
+      lowered.synchronize = loop.synchronize;
+      lowered.heading = loop.until->heading.value;
+      lowered.percent = expressions_.lower(loop.until->percent);
+      const std::string* outer = std::exchange(enclosure_.watched_heading, &loop.until->heading.value);
+      append(*loop.body, lowered.body);
+      enclosure_.watched_heading = outer;
+    } else if (loop.length.unit.type == syntax::TokenType::kRepetitions) {
       Repeat& lowered = statement.node.emplace<Repeat>();
       lowered.count = expressions_.lower(*loop.length.amount);
       if (loop.warmup) {
@@ -145,6 +184,9 @@ class Lowerer {
                    [&](const syntax::RandomTask& random) { lower(random, lowered.value.emplace<RandomTask>()); },
                },
                binding.value);
+    if (!std::holds_alternative<Tasks>(lowered.value)) {
+      enclosure_.variables.push_back(lowered.variable);
+    }
   }
 
   void lower(const syntax::RandomTask& random, RandomTask& lowered) {
@@ -167,6 +209,7 @@ class Lowerer {
   const analysis::Resolution& resolution_;
   const source::SourceFile& file_;
   Program program_;
+  Enclosure enclosure_;
   ExpressionLowerer expressions_;
   ActionLowerer actions_;
 };

@@ -1,5 +1,9 @@
 #include "compiler/ir/lower_actions.h"
 
+#include <algorithm>
+#include <unordered_set>
+
+#include "compiler/analysis/literals.h"
 #include "compiler/ir/vocabulary.h"
 #include "runtime/values/overloaded.h"
 
@@ -18,8 +22,16 @@ Aggregate aggregate_without_statistic(const std::optional<syntax::Token>& openin
 }  // namespace
 
 void ActionLowerer::lower(const syntax::Simple& simple, Statement& statement) {
+  site_ = statement.site;
   statement.node =
       std::visit([&](const auto& action) { return this->lower(lower(simple.subject), action); }, simple.action);
+  std::visit(
+      [&](auto& node) {
+        if constexpr (requires { node.group_key; }) {
+          node.group_key = expressions_.lower_if_any(simple.group_key);
+        }
+      },
+      statement.node);
 }
 
 Tasks ActionLowerer::lower(const syntax::Tasks& tasks) {
@@ -41,97 +53,6 @@ Tasks ActionLowerer::lower(const syntax::Tasks& tasks) {
           [&](const Written::One& one) { return Tasks{OneTask{expressions_.lower(*one.number)}}; },
       },
       tasks.node);
-}
-
-Expression ActionLowerer::lower(const syntax::Count& count) {
-  return count.value ? expressions_.lower(*count.value) : literal(1);
-}
-
-void ActionLowerer::apply(const syntax::Attributes& written, Handling& handling, Place& place) {
-  if (written.reuse) {
-    place.unique = written.reuse->type == TokenType::kUnique;
-  }
-  if (const auto& alignment = written.alignment) {
-    place.alignment = alignment->how.type == TokenType::kAligned      ? Alignment::kAligned
-                      : alignment->how.type == TokenType::kMisaligned ? Alignment::kMisaligned
-                                                                      : Alignment::kNone;
-    place.alignment_bytes = alignment->amount ? std::optional(expressions_.bytes(*alignment->amount)) : std::nullopt;
-  }
-  if (written.handling) {
-    handling = written.handling->without        ? Handling::kPlain
-               : written.handling->verification ? Handling::kVerify
-                                                : Handling::kTouch;
-  }
-  if (written.place) {
-    place.offset = written.place->offset ? std::optional(expressions_.bytes(*written.place->offset)) : std::nullopt;
-    place.buffer = expressions_.lower_if_any(written.place->buffer);
-  }
-}
-
-void ActionLowerer::apply(const std::optional<syntax::Token>& timing, const syntax::Attributes& written,
-                          Message& message) {
-  if (timing) {
-    message.asynchronous = timing->type == TokenType::kAsynchronously;
-  }
-  if (written.tag) {
-    std::visit(Overloaded{
-                   [&](const syntax::String& text) { message.tag = text.value; },
-                   [&](const syntax::Box<syntax::Expression>& number) { message.tag = expressions_.lower(*number); },
-               },
-               written.tag->value);
-  }
-  apply(written, message.handling, message.place);
-}
-
-void ActionLowerer::apply(const syntax::Operands& written, Operand& operand) {
-  if (written.elements) {
-    operand.count = lower(written.elements->count);
-  }
-  apply(written.attributes, operand.handling, operand.place);
-}
-
-Message ActionLowerer::lower(const syntax::Message& message) {
-  Message lowered{.count = lower(message.count),
-                  .size = message.size ? expressions_.bytes(*message.size) : literal(0),
-                  .tag = literal(0)};
-  apply(message.timing, message.attributes, lowered);
-  return lowered;
-}
-
-ActionLowerer::Node ActionLowerer::lower(Tasks subject, const syntax::Send& send) {
-  Transfer transfer{.senders = std::move(subject), .receivers = lower(send.receivers), .send = lower(send.message)};
-  if (!send.unsuspecting) {
-    transfer.receive = transfer.send;
-  }
-  if (send.changes) {
-    apply(send.changes->timing, send.changes->attributes, *transfer.receive);
-  }
-  return transfer;
-}
-
-ActionLowerer::Node ActionLowerer::lower(Tasks subject, const syntax::Receive& receive) {
-  return Transfer{.senders = lower(receive.senders),
-                  .receivers = std::move(subject),
-                  .receivers_are_outer = resolution_.receivers_are_outer.contains(&receive),
-                  .receive = lower(receive.message)};
-}
-
-ActionLowerer::Node ActionLowerer::lower(Tasks subject, const syntax::Multicast& multicast) {
-  return Multicast{std::move(subject), lower(multicast.receivers), lower(multicast.message)};
-}
-
-ActionLowerer::Node ActionLowerer::lower(Tasks subject, const syntax::Reduce& reduce) {
-  Reduce lowered{
-      .contributors = std::move(subject),
-      .receivers = reduce.receivers ? std::optional(lower(*reduce.receivers)) : std::nullopt,
-      .element = reduce.input.elements->type.type == TokenType::kInteger ? Element::kInteger : Element::kDouble};
-  apply(reduce.input, lowered.input);
-  lowered.result = lowered.input;
-  if (reduce.result) {
-    apply(*reduce.result, lowered.result);
-    lowered.result_has_own_place = reduce.result->attributes.place.has_value();
-  }
-  return lowered;
 }
 
 template <typename Result>
@@ -162,28 +83,74 @@ ActionLowerer::Node ActionLowerer::lower(Tasks subject, const syntax::Execute& e
   return Execute{std::move(subject), lower(execute.items)};
 }
 
+Across ActionLowerer::across(const syntax::Statistic& statistic) {
+  table_.looks_across_tasks = true;
+  return {vocabulary::aggregate(statistic.word),
+          statistic.rank ? analysis::fold(analysis::unwrap(*statistic.rank))->real : 0};
+}
+
 ActionLowerer::Node ActionLowerer::lower(Tasks subject, const syntax::Log& log) {
   program_.writes_logs = true;
   Log lowered{.tasks = std::move(subject)};
-  for (const syntax::Column& column : log.columns) {
-    const Expression value = expressions_.lower(column.value);
-    const Text heading = lower_phrase<Text>(column.heading);
-    if (column.statistics.empty()) {
-      lowered.columns.push_back(
-          {columns_++, aggregate_without_statistic(column.opening), std::nullopt, value, heading});
+  for (const syntax::Column& written : log.columns) {
+    const syntax::Measure& measure = written.measure;
+    const std::string* watched = enclosure_.watched_heading;
+    Column column{
+        .aggregate = aggregate_without_statistic(measure.opening),
+        .value = expressions_.lower(measure.value),
+        .heading = lower_phrase<Text>(written.heading),
+        .is_watched = watched != nullptr && !written.heading.is_lookup && written.heading.string.value == *watched};
+    for (const syntax::Statistic& statistic : written.across) {
+      column.across.push_back(across(statistic));
     }
-    for (const syntax::Statistic& statistic : column.statistics) {
-      lowered.columns.push_back({columns_++, vocabulary::aggregate(statistic.word),
-                                 expressions_.lower_if_any(statistic.rank), value, heading});
+    for (std::size_t i = 0; i < std::max<std::size_t>(measure.statistics.size(), 1); ++i) {
+      column.id = table_.column_count++;
+      if (!measure.statistics.empty()) {
+        column.aggregate = vocabulary::aggregate(measure.statistics[i].word);
+        column.percentile = expressions_.lower_if_any(measure.statistics[i].rank);
+      }
+      lowered.columns.push_back(column);
+      column.is_watched = false;  // the others have the same values
     }
   }
   return lowered;
 }
 
+std::vector<VariableId> ActionLowerer::visible_variables(const Tasks& subject) const {
+  std::vector<VariableId> variables = enclosure_.variables;
+  if (subject.variable) {
+    variables.push_back(*subject.variable);
+  }
+  std::unordered_set<std::string_view> inner_names;
+  std::ranges::reverse(variables);
+  std::erase_if(variables, [&](VariableId id) { return !inner_names.insert(program_.variables[id].name).second; });
+  std::ranges::reverse(variables);
+  return variables;
+}
+
+ActionLowerer::Node ActionLowerer::lower(Tasks subject, const syntax::Expect& expect) {
+  program_.writes_logs = table_.has_expectations = true;
+  const syntax::Measure& measure = expect.measure;
+  const syntax::Statistic* statistic = measure.statistics.empty() ? nullptr : &measure.statistics.front();
+  const Expectation& fixed = program_.expectations.emplace_back(
+      Expectation{.site = site_,
+                  .text = expect.text ? expect.text->value : expect.wording,
+                  .aggregate = statistic != nullptr ? vocabulary::aggregate(statistic->word)
+                                                    : aggregate_without_statistic(measure.opening),
+                  .test = expect.test,
+                  .across = expect.across ? std::optional(across(*expect.across)) : std::nullopt,
+                  .variables = visible_variables(subject)});
+  return Expect{.tasks = std::move(subject),
+                .id = static_cast<std::uint32_t>(program_.expectations.size() - 1),
+                .percentile = statistic != nullptr ? expressions_.lower_if_any(statistic->rank) : std::nullopt,
+                .value = expressions_.lower(measure.value),
+                .bound = expect.bound ? expressions_.lower(*expect.bound) : literal(100),
+                .tolerance = expressions_.lower_if_any(expect.tolerance),
+                .variables = fixed.variables};
+}
+
 ActionLowerer::Node ActionLowerer::lower(Tasks subject, const syntax::FixedAction& action) {
   switch (action.verb.type) {
-    case TokenType::kAwaits: return Await{std::move(subject)};
-    case TokenType::kSynchronizes: return Synchronize{std::move(subject)};
     case TokenType::kResets: return ChangeCounters{std::move(subject), CounterChange::kReset};
     case TokenType::kStores: return ChangeCounters{std::move(subject), CounterChange::kStore};
     case TokenType::kRestores: return ChangeCounters{std::move(subject), CounterChange::kRestore};

@@ -1,5 +1,7 @@
 #include "compiler/ir/lower_expressions.h"
 
+#include <cmath>
+
 #include "compiler/analysis/calls.h"
 #include "compiler/analysis/literals.h"
 #include "compiler/ir/vocabulary.h"
@@ -69,7 +71,18 @@ Expression ExpressionLowerer::bytes(const syntax::Quantity& size) {
 }
 
 Duration ExpressionLowerer::duration(const syntax::Quantity& time) {
-  return {lower(*time.amount), vocabulary::nanoseconds(time.unit.type)};
+  Expression amount = lower(*time.amount);
+  const Int unit = vocabulary::nanoseconds(time.unit.type);
+  if (!resolution_.fractional_durations.contains(&time)) {
+    return {std::move(amount), unit};
+  }
+  constexpr double kSurelyFits = 9e18;
+  if (const auto* number = std::get_if<Literal>(&amount.node)) {
+    if (const double nanoseconds = number->real * static_cast<double>(unit); std::abs(nanoseconds) < kSurelyFits) {
+      return {literal(std::llround(nanoseconds)), 1};
+    }
+  }
+  return {{Call{Function::kReal, {binary(std::move(amount), BinaryOperator::kMultiply, literal(unit))}}}, 1};
 }
 
 Expression ExpressionLowerer::lower(const syntax::Expression& expression) {
@@ -118,6 +131,8 @@ Expression ExpressionLowerer::lower(const syntax::Operation& operation) {
 Expression ExpressionLowerer::lower(const syntax::Call& call) {
   program_.uses_randomness = program_.uses_randomness || analysis::is_random(call.function.type);
   Call lowered{vocabulary::function(call.function.type), lower(call.arguments)};
+  program_.uses_nodes =
+      program_.uses_nodes || lowered.function == Function::kNodeOf || lowered.function == Function::kNodeCount;
   add_default_arguments(lowered);
   return {std::move(lowered)};
 }

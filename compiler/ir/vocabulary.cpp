@@ -72,6 +72,8 @@ Function function(syntax::TokenType name) {
     case kRandomPareto: return Function::kRandomPareto;
     case kProcessorOf: return Function::kProcessorOf;
     case kTaskOf: return Function::kTaskOf;
+    case kNodeOf: return Function::kNodeOf;
+    case kNodeCount: return Function::kNodeCount;
     default: refuse(name);
   }
 }
@@ -104,6 +106,16 @@ Aggregate aggregate(syntax::TokenType word) {
   }
 }
 
+Operator reduction_operator(syntax::TokenType word) {
+  switch (word) {
+    case kSum: return Operator::kSum;
+    case kProduct: return Operator::kProduct;
+    case kMinimum: return Operator::kMinimum;
+    case kMaximum: return Operator::kMaximum;
+    default: refuse(word);
+  }
+}
+
 Int bytes(syntax::TokenType unit) {
   switch (unit) {
     case kByte: return 1;
@@ -121,6 +133,7 @@ Int bytes(syntax::TokenType unit) {
 
 Int nanoseconds(syntax::TokenType unit) {
   switch (unit) {
+    case kNanoseconds: return 1;
     case kMicroseconds: return 1'000;
     case kMilliseconds: return 1'000'000;
     case kSeconds: return kSecond;

@@ -11,6 +11,7 @@ namespace parlance::ir::vocabulary {
 [[nodiscard]] Relation relation(syntax::TokenType sign);
 [[nodiscard]] Function function(syntax::TokenType name);
 [[nodiscard]] MeshFunction mesh_function(syntax::TokenType name);
+[[nodiscard]] Operator reduction_operator(syntax::TokenType word);
 
 /// `word` is that of a syntax::Statistic.
 [[nodiscard]] Aggregate aggregate(syntax::TokenType word);

@@ -55,12 +55,22 @@ inline constexpr Kind kNoShortOption{"no-short-option"};
 inline constexpr Kind kBadDefault{"bad-default"};
 inline constexpr Kind kUnknownVersion{"unknown-version", Severity::kWarning};
 
+// Patterns
+inline constexpr Kind kUnknownPattern{"unknown-pattern"};
+inline constexpr Kind kRecursivePattern{"recursive-pattern"};
+inline constexpr Kind kDuplicatePattern{"duplicate-pattern"};
+
 // Statements
 inline constexpr Kind kMisplacedTasks{"misplaced-tasks"};
 inline constexpr Kind kClashingVariables{"clashing-variables"};
 inline constexpr Kind kBadReceiverClause{"bad-receiver-clause"};
 inline constexpr Kind kOneSidedVerification{"one-sided-verification"};
 inline constexpr Kind kBadReduction{"bad-reduction"};
+inline constexpr Kind kCannotAgree{"cannot-agree"};
+inline constexpr Kind kMisplacedClause{"misplaced-clause"};
+inline constexpr Kind kUnknownName{"unknown-name"};
+inline constexpr Kind kUnknownHeading{"unknown-heading"};
+inline constexpr Kind kBadStatistic{"bad-statistic"};
 inline constexpr Kind kUnsupported{"unsupported"};
 inline constexpr Kind kMisleadingIndentation{"misleading-indentation", Severity::kWarning};
 

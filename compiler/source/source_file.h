@@ -7,6 +7,8 @@
 
 namespace parlance::source {
 
+inline constexpr std::size_t kMaxSourceBytes = std::size_t{16} << 20;
+
 /// The bytes begin..end-1 of a file's decoded text.
 struct Span {
   std::uint32_t begin = 0;

@@ -4,6 +4,7 @@
 // A choice among keywords is kept as the token that made it.
 
 #include "compiler/syntax/ast_expression.h"
+#include "runtime/values/kinds.h"
 
 namespace parlance::syntax {
 
@@ -65,6 +66,12 @@ struct PlaceClause {
   Box<Expression> buffer;  ///< null for THE DEFAULT BUFFER
 };
 
+/// NAMED "text"
+struct NameClause {
+  Span span;
+  String name;
+};
+
 /// What a message, a reduction's operands and a WHO RECEIVES clause may all say.
 struct Attributes {
   std::optional<Token> reuse;  ///< UNIQUE or NONUNIQUE
@@ -72,6 +79,7 @@ struct Attributes {
   std::optional<HandlingClause> handling;
   std::optional<TagClause> tag;
   std::optional<PlaceClause> place;
+  std::vector<NameClause> names;  ///< more than one is an error
 };
 
 struct Message {
@@ -107,6 +115,20 @@ struct Multicast {
   Tasks receivers;
 };
 
+struct Gather {
+  Message message;
+  Tasks receivers;
+};
+
+struct Scatter {
+  Message message;
+  Tasks receivers;
+};
+
+struct Exchange {
+  Message message;
+};
+
 struct Elements {
   Count count;
   Token type;
@@ -118,10 +140,25 @@ struct Operands {
   Attributes attributes;
 };
 
+/// REDUCES, REDUCES AND SCATTERS, SCANS or EXCLUSIVELY SCANS. Any name is among the attributes of `input`.
 struct Reduce {
   Operands input;
   std::optional<Tasks> receivers;
   Box<Operands> result;  ///< after TO, or with receivers after WHO RECEIVES THE RESULT; may be null
+  Reducing form = Reducing::kWhole;
+  std::optional<Token> timing;
+  std::vector<Token> operators;  ///< after USING THE; more than one is an error
+};
+
+struct Synchronize {
+  Token verb;
+  std::optional<Token> timing;
+  std::vector<NameClause> names;
+};
+
+struct Await {
+  Span words;  ///< AWAITS COMPLETION
+  std::optional<String> name;
 };
 
 /// A string, or THE VALUE OF one.
@@ -148,19 +185,35 @@ struct Statistic {
   Box<Expression> rank;  ///< null but for PERCENTILE
 };
 
-struct Column {
-  Span span;
+/// What is logged or expected.
+struct Measure {
   std::optional<Token> opening;       ///< EACH, THE, or the A of A HISTOGRAM
   std::vector<Statistic> statistics;  ///< only after THE
   Expression value;
+};
+
+struct Column {
+  Span span;
+  Measure measure;
   Phrase heading;
+  std::vector<Statistic> across;  ///< WITH THE ... ACROSS TASKS
 };
 
 struct Log {
   std::vector<Column> columns;
 };
 
-/// AWAITS COMPLETION, SYNCHRONIZES, COMPUTES AGGREGATES, and RESETS, STORES or RESTORES ITS COUNTERS.
+struct Expect {
+  Measure measure;
+  Test test{};
+  Box<Expression> tolerance;  ///< null but for WITHIN
+  Box<Expression> bound;      ///< with `across` it is a percentage of that, and may be null
+  std::optional<Statistic> across;
+  std::optional<String> text;
+  std::string wording;  ///< all after the verb, on one line
+};
+
+/// COMPUTES AGGREGATES, and RESETS, STORES or RESTORES ITS COUNTERS.
 struct FixedAction {
   Token verb;
 };
@@ -189,11 +242,12 @@ struct Assign {
 
 /// Some tasks do something.
 struct Simple {
-  using Action = std::variant<Send, Receive, Multicast, Reduce, Output, Execute, Log, FixedAction, Delay, TouchRegion,
-                              TouchBuffers, Assign>;
+  using Action = std::variant<Send, Receive, Multicast, Gather, Scatter, Exchange, Reduce, Synchronize, Await, Output,
+                              Execute, Log, Expect, FixedAction, Delay, TouchRegion, TouchBuffers, Assign>;
 
   Tasks subject;
   Action action;
+  Box<Expression> group_key;  ///< after GROUPED BY; may be null
 };
 
 struct Statement;
@@ -208,12 +262,21 @@ struct ForEach {
   Box<Statement> body;
 };
 
+/// OR UNTIL "heading" IS KNOWN TO so many PERCENT
+struct Until {
+  Span span;
+  String heading;
+  Expression percent;
+};
+
 /// A counted loop if the unit is REPETITIONS, else a timed one.
 struct Loop {
   Quantity length;
   std::optional<Quantity> warmup;
   bool synchronize = false;
   Box<Statement> body;
+  std::optional<Span> at_most;
+  Box<Until> until;  ///< may be null
 };
 
 /// Any of the limits may be null.
@@ -247,9 +310,14 @@ struct Assert {
   Box<Condition> condition;
 };
 
+struct Perform {
+  Name pattern;
+  std::vector<Expression> arguments;
+};
+
 struct Statement {
   Span span;
-  std::variant<Box<Simple>, Block, ForEach, Loop, Let, If, Assert> node;
+  std::variant<Box<Simple>, Block, ForEach, Loop, Let, If, Assert, Perform> node;
 };
 
 /// A top-level chain.
@@ -275,9 +343,15 @@ struct BackendDeclares {
   String code;
 };
 
+struct Pattern {
+  Name name;
+  std::vector<Name> parameters;
+  Box<Statement> body;
+};
+
 struct Declaration {
   Span span;
-  std::variant<RequireVersion, Parameter, BackendDeclares> node;
+  std::variant<RequireVersion, Parameter, BackendDeclares, Pattern> node;
   bool has_period = false;
 };
 

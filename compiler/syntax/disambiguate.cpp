@@ -1,5 +1,7 @@
 #include "compiler/syntax/disambiguate.h"
 
+#include "compiler/syntax/unreserved.h"
+
 namespace parlance::syntax {
 namespace {
 
@@ -72,8 +74,9 @@ void mark_conditions(std::vector<Token>& tokens) {
 
 }  // namespace
 
-void disambiguate(std::vector<Token>& tokens) {
+void disambiguate(std::vector<Token>& tokens, const source::SourceFile& file) {
   delete_hyphens(tokens);
+  mark_unreserved_words(tokens, file);
   mark_signs_and_wraps(tokens);
   mark_conditions(tokens);
 }

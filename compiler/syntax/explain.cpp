@@ -14,21 +14,22 @@ using enum TokenType;
 
 /// The more telling signs come first.
 constexpr std::array kSlips{
-    slips::runaway_string,        slips::subtraction_lost_to_hyphen,
-    slips::word_glued_to_number,  slips::incomplete_message,
-    slips::unknown_function,      slips::wrong_word,
-    slips::keyword_as_variable,   slips::malformed_condition,
-    slips::malformed_range,       slips::if_after_value,
-    slips::statement_missing,     slips::unbalanced_bracket,
-    slips::statements_not_joined, slips::stray_otherwise,
-    slips::malformed_phrase,      slips::misplaced_attribute,
+    slips::runaway_string,       slips::subtraction_lost_to_hyphen,
+    slips::word_glued_to_number, slips::incomplete_message,
+    slips::malformed_addition,   slips::unknown_function,
+    slips::wrong_word,           slips::keyword_as_variable,
+    slips::malformed_condition,  slips::malformed_range,
+    slips::if_after_value,       slips::statement_missing,
+    slips::unbalanced_bracket,   slips::statements_not_joined,
+    slips::stray_otherwise,      slips::malformed_phrase,
+    slips::misplaced_attribute,
 };
 
 /// Puts the set into words, with one phrase for each family of tokens.
 std::vector<std::string> describe_choices(TokenSet expected) {
   std::vector<std::string> choices;
   const auto drop = [&](auto is_member) {
-    for (const Spelling& spelling : kSpellings) {
+    for (const Spelling& spelling : all_spellings()) {
       if (is_member(spelling.type)) {
         expected.erase(spelling.type);
       }
@@ -46,10 +47,12 @@ std::vector<std::string> describe_choices(TokenSet expected) {
   }
   drop([](TokenType type) { return type == kBoth || type == kEither; });
   family(kAssert, "a statement", starts_statement);
-  family(kSynchronizes, "a verb such as 'sends' or 'outputs'", starts_action);
+  family(kSynchronizes, "a verb such as 'sends' or 'outputs'",
+         [](TokenType type) { return starts_action(type) || type == kGrouped; });
   family(kAll, "tasks (such as 'task 1')", [](TokenType type) { return type == kAll || type == kTask; });
   family(kKilobyte, "a unit of size such as 'byte'", is_size_unit);
   family(kQuadword, "a type such as 'integer' or 'doubleword'", is_size_unit);
+  drop([](TokenType type) { return type == kFloats || type == kDoubles || type == kNamed; });
   family(kSeconds, "a unit of time such as 'seconds'", is_time_unit);
   family(kMedian, "a statistic such as 'mean'", is_statistic);
   family(kNumber, expected.contains(kOpenCondition) ? "a condition" : "a value",
@@ -61,7 +64,7 @@ std::vector<std::string> describe_choices(TokenSet expected) {
     choices.emplace_back("a string in double quotes");
     expected.erase(kThe);  // THE VALUE OF
   }
-  for (const Spelling& spelling : kSpellings) {
+  for (const Spelling& spelling : all_spellings()) {
     if (expected.contains(spelling.type)) {
       choices.push_back(fmt::format("'{}'", spelling.text));
       expected.erase(spelling.type);

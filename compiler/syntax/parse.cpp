@@ -5,6 +5,7 @@
 #include <tuple>
 #include <utility>
 
+#include "compiler/source/spelling.h"
 #include "compiler/syntax/disambiguate.h"
 #include "compiler/syntax/explain.h"
 #include "compiler/syntax/lexer.h"
@@ -46,7 +47,7 @@ class ProgramParser {
 
   /// Includes a keyword in place of a parameter's name, which is best explained as a declaration.
   [[nodiscard]] bool starts_declaration(std::size_t index) const {
-    return type(index) == kRequire || (type(index) == kThe && type(index + 1) == kBackend) ||
+    return type(index) == kRequire || type(index) == kDefine || (type(index) == kThe && type(index + 1) == kBackend) ||
            (type(index + 1) == kIs &&
             (type(index) == kName || (is_keyword(type(index)) && type(index + 2) == kString)));
   }
@@ -118,6 +119,10 @@ class ProgramParser {
       if (stop.index > next_) {
         stop.expected_before = expected_in_place_of(stop.index - 1);
       }
+      if (reporter_.has_errors() && stop.index - next_ < kMostTokensToParseAgain &&
+          (mark_if_expected(stop.index, stop.expected) || mark_if_expected(stop.index - 1, stop.expected_before))) {
+        return true;
+      }
       const Explanation explanation = explain({reporter_.file(), tokens_, next_, stop});
       auto details = reporter_.report(*explanation.kind, explanation.span, explanation.message).fix(explanation.fix);
       if (explanation.label) {
@@ -133,6 +138,18 @@ class ProgramParser {
     }
     resume_from(stop.index);
     return false;
+  }
+
+  /// An unreserved word is told by those before it, so it is still a name if one of them had to be repaired.
+  bool mark_if_expected(std::size_t index, const TokenSet& expected) {
+    if (type(index) != kName) {
+      return false;
+    }
+    const auto word = unreserved_spelled(source::to_lower(reporter_.file().text(tokens_[index].span)));
+    if (word && !is_function(*word) && !starts_statement(*word) && expected.contains(*word)) {
+      tokens_[index].type = *word;
+    }
+    return type(index) != kName;
   }
 
   /// Found by parsing the piece at `next_` again, with that token spoilt.
@@ -210,7 +227,7 @@ class ProgramParser {
 
 std::optional<Program> parse(source::Reporter& reporter, Prediction prediction) {
   std::vector<Token> tokens = tokenize(reporter);
-  disambiguate(tokens);
+  disambiguate(tokens, reporter.file());
   return ProgramParser(std::move(tokens), reporter, prediction).run();
 }
 

@@ -9,6 +9,13 @@ Declaration TreeReader::read(Rules::DeclarationContext* rule) {
   if (rule->code != nullptr) {
     return {span(rule), BackendDeclares{string(rule->code)}};
   }
+  if (rule->body() != nullptr) {
+    Pattern pattern{.name = name(rule->name), .body = box(rule->body())};
+    for (antlr4::Token* parameter : rule->parameters) {
+      pattern.parameters.push_back(name(parameter));
+    }
+    return {span(rule), std::move(pattern)};
+  }
   return {span(rule), Parameter{name(rule->name), string(rule->description), string(rule->longName),
                                 string(rule->shortName), read(rule->value())}};
 }
@@ -29,6 +36,10 @@ Statement TreeReader::read(Rules::StepContext* rule) {
     statement.node = Let{read_all(let->bindings), box(let->body())};
   } else if (auto* branch = rule->branch()) {
     statement.node = If{box(branch->condition()), box(branch->taken), box(branch->notTaken)};
+  } else if (auto* perform = rule->perform()) {
+    auto* arguments = perform->values();
+    statement.node = Perform{name(perform->NAME()->getSymbol()),
+                             arguments == nullptr ? std::vector<Expression>() : read_all(arguments->list)};
   } else {
     statement.node = Assert{string(rule->assertion()->claim), box(rule->assertion()->condition())};
   }
@@ -41,13 +52,24 @@ Quantity TreeReader::quantity(Rules::ValueContext* amount, antlr4::Token* unit) 
 
 Loop TreeReader::read(Rules::LoopContext* rule) {
   const bool timed = rule->amountUnit != nullptr;
-  Loop loop{.length = quantity(rule->amount, timed ? rule->amountUnit->start : rule->REPETITIONS(0)->getSymbol()),
-            .synchronize = rule->barrier() != nullptr,
-            .body = box(rule->body())};
-  if (rule->warmup != nullptr) {
-    loop.warmup = quantity(rule->warmup, timed ? rule->warmupUnit->start : rule->REPETITIONS(1)->getSymbol());
+  auto* warmups = rule->warmups();
+  Loop loop{.length = quantity(rule->amount, timed ? rule->amountUnit->start : rule->REPETITIONS()->getSymbol()),
+            .synchronize = (warmups != nullptr ? warmups->barrier() : rule->barrier()) != nullptr,
+            .body = box(rule->body()),
+            .until = box(rule->until())};
+  if (warmups != nullptr) {
+    loop.warmup = quantity(warmups->value(), warmups->REPETITIONS()->getSymbol());
+  } else if (rule->warmup != nullptr) {
+    loop.warmup = quantity(rule->warmup, rule->warmupUnit->start);
+  }
+  if (rule->AT() != nullptr) {
+    loop.at_most = span(rule->AT()->getSymbol(), rule->MOST()->getSymbol());
   }
   return loop;
+}
+
+Until TreeReader::read(Rules::UntilContext* rule) {
+  return {span(rule), string(rule->STRING()->getSymbol()), read(rule->value())};
 }
 
 Binding TreeReader::read(Rules::BindingContext* rule) {
@@ -82,21 +104,14 @@ Tasks TreeReader::read(Rules::TasksContext* rule) {
   return {span(rule), Tasks::Listed{read_all(rule->ranges()->list)}};
 }
 
-Simple TreeReader::read(Rules::SimpleContext* rule) { return {read(rule->tasks()), read_action(rule)}; }
+Simple TreeReader::read(Rules::SimpleContext* rule) { return {read(rule->tasks()), read_action(rule), box(rule->key)}; }
 
 Simple::Action TreeReader::read_action(Rules::SimpleContext* rule) {
-  if (auto* send = rule->send()) {
-    return Send{read(send->message(), rule->timing, send->place()), token_if_any(send->unsuspecting),
-                read(send->tasks()), box(send->changes())};
+  if (auto communication = read_communication(rule)) {
+    return std::move(*communication);
   }
-  if (auto* receive = rule->receive()) {
-    return Receive{read(receive->message(), rule->timing, receive->place()), read(receive->tasks())};
-  }
-  if (auto* multicast = rule->multicast()) {
-    return Multicast{read(multicast->message(), rule->timing, multicast->place()), read(multicast->tasks())};
-  }
-  if (auto* reduce = rule->reduce()) {
-    return read(reduce);
+  if (auto* expect = rule->expect()) {
+    return read(expect);
   }
   if (auto* output = rule->output()) {
     if (output->OUTPUTS() != nullptr) {
@@ -137,133 +152,6 @@ Simple::Action TreeReader::read(Rules::TouchContext* rule) {
     touch.stride = quantity(region->stride, region->strideType->start);
   }
   return touch;
-}
-
-Message TreeReader::read(Rules::MessageContext* rule, antlr4::Token* timing, Rules::PlaceContext* place) {
-  Message message{.span = span(rule->start, place == nullptr ? rule->stop : place->stop),
-                  .timing = token_if_any(timing),
-                  .count = read(rule->count()),
-                  .attributes = {.reuse = read_if_any(rule->reuse()),
-                                 .handling = read_if_any(rule->handling()),
-                                 .tag = read_if_any(rule->tag()),
-                                 .place = read_if_any(place)}};
-  auto* layout = rule->layout();
-  if (layout == nullptr) {
-    return message;
-  }
-  std::optional<Quantity> amount;
-  if (auto* value = layout->value()) {
-    amount = quantity(value, layout->unit()->start);
-  } else if (auto* type = layout->dataType()) {
-    amount = quantity(nullptr, type->start);
-  }
-  if (layout->how != nullptr) {
-    message.attributes.alignment = AlignmentClause{span(layout), token(layout->how), std::move(amount)};
-  } else {
-    message.size = std::move(amount);
-    message.attributes.alignment = read_if_any(layout->alignment());
-  }
-  return message;
-}
-
-Changes TreeReader::read(Rules::ChangesContext* rule) {
-  return {span(rule),
-          token_if_any(rule->timing),
-          rule->article != nullptr,
-          {read_if_any(rule->reuse()), read_if_any(rule->alignment()), read_if_any(rule->handling()),
-           read_if_any(rule->tag()), read_if_any(rule->place())}};
-}
-
-Reduce TreeReader::read(Rules::ReduceContext* rule) {
-  return {read(rule->input), read_if_any(rule->tasks()),
-          rule->result != nullptr ? box(rule->result) : box(rule->outcome())};
-}
-
-template <typename Context>
-Operands TreeReader::read_operands(Context* rule) {
-  Operands operands{.span = span(rule),
-                    .attributes = {.handling = read_if_any(rule->handling()),
-                                   .tag = read_if_any(rule->tag()),
-                                   .place = read_if_any(rule->place())}};
-  if (auto* elements = rule->elements()) {
-    operands.elements = Elements{read(elements->count()), token(elements->stop)};
-    operands.attributes.reuse = read_if_any(elements->reuse());
-    operands.attributes.alignment = read_if_any(elements->alignment());
-  }
-  return operands;
-}
-
-Operands TreeReader::read(Rules::OperandsContext* rule) { return read_operands(rule); }
-
-Operands TreeReader::read(Rules::OutcomeContext* rule) { return read_operands(rule); }
-
-Count TreeReader::read(Rules::CountContext* rule) { return {span(rule), box(rule->value())}; }
-
-AlignmentClause TreeReader::read(Rules::AlignmentContext* rule) {
-  AlignmentClause clause{.span = span(rule), .how = token(rule->stop)};
-  if (auto* value = rule->value()) {
-    clause.amount = quantity(value, rule->unit()->start);
-  } else if (auto* type = rule->dataType()) {
-    clause.amount = quantity(nullptr, type->start);
-  }
-  return clause;
-}
-
-HandlingClause TreeReader::read(Rules::HandlingContext* rule) {
-  return {span(rule), rule->WITHOUT() != nullptr, rule->VERIFICATION() != nullptr};
-}
-
-TagClause TreeReader::read(Rules::TagContext* rule) {
-  if (auto* value = rule->value()) {
-    return {span(rule), box(value)};
-  }
-  return {span(rule), string(rule->stop)};
-}
-
-PlaceClause TreeReader::read(Rules::PlaceContext* rule) {
-  PlaceClause clause{.span = span(rule), .buffer = box(rule->buffer)};
-  if (rule->offset != nullptr) {
-    clause.offset = quantity(rule->offset, rule->unit()->start);
-  }
-  return clause;
-}
-
-Item TreeReader::read(Rules::ItemContext* rule) {
-  if (auto* phrase = rule->phrase()) {
-    return read(phrase);
-  }
-  return read(rule->value());
-}
-
-Phrase TreeReader::read(Rules::PhraseContext* rule) { return {span(rule), rule->THE() != nullptr, string(rule->stop)}; }
-
-Column TreeReader::read(Rules::ColumnContext* rule) {
-  auto* summary = rule->summary();
-  Column column{.span = span(rule),
-                .value = read(summary == nullptr ? rule->logged : summary->value()),
-                .heading = read(rule->phrase())};
-  if (rule->logged == nullptr || rule->start != rule->logged->start) {
-    column.opening = token(rule->start);
-  }
-  if (summary != nullptr) {
-    column.statistics = read_all(summary->statistics);
-    column.statistics.insert(column.statistics.begin(), rule->percentile == nullptr
-                                                            ? read(rule->namedStatistic())
-                                                            : Statistic{span(rule->logged->start, rule->percentile),
-                                                                        TokenType::kPercentile, box(rule->logged)});
-  }
-  return column;
-}
-
-Statistic TreeReader::read(Rules::StatisticContext* rule) {
-  if (auto* rank = rule->value()) {
-    return {span(rule), TokenType::kPercentile, box(rank)};
-  }
-  return read(rule->namedStatistic());
-}
-
-Statistic TreeReader::read(Rules::NamedStatisticContext* rule) {
-  return {span(rule), rule->ABSOLUTE() != nullptr ? TokenType::kAbsolute : token(rule->start).type};
 }
 
 }  // namespace parlance::syntax

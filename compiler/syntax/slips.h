@@ -15,6 +15,9 @@ Slip unknown_function(const Mistake& mistake);
 Slip wrong_word(const Mistake& mistake);
 Slip keyword_as_variable(const Mistake& mistake);
 
+// addition_slips.cpp
+Slip malformed_addition(const Mistake& mistake);
+
 // structure_slips.cpp
 Slip runaway_string(const Mistake& mistake);
 Slip subtraction_lost_to_hyphen(const Mistake& mistake);

@@ -133,8 +133,6 @@ std::optional<std::uint32_t> length_to_closing_quote(std::string_view text) {
   return std::nullopt;
 }
 
-bool is_digit(char character) { return character >= '0' && character <= '9'; }
-
 class Checker {
  public:
   Checker(std::uint32_t begin, source::Reporter& reporter)
@@ -162,19 +160,10 @@ class Checker {
     return StrayText{.end = span.end, .type = symbol->meant};
   }
 
-  std::optional<StrayText> fraction(std::size_t whole_length, bool is_version) {
-    if (rest_.size() < whole_length + 2 || rest_[whole_length] != '.' || !is_digit(rest_[whole_length + 1])) {
-      return std::nullopt;
-    }
-    std::size_t length = first(rest_.find_first_not_of("0123456789", whole_length + 1)).end - begin_;
-    length += rest_.substr(length).starts_with("th") ? 2 : 0;
-    reporter_
-        .report(source::kBadNumber, first(length),
-                fmt::format("{} has a fraction, but numbers are written whole", reporter_.quote(first(length))))
-        .fix(is_version
-                 ? "put the version in double quotes"
-                 : "use a smaller unit (2500 milliseconds), or divide (5/2) where the value is output or logged");
-    return StrayText{.end = first(length).end, .type = kNumber};
+  StrayText bare_version(Span span) {
+    reporter_.report(source::kBadNumber, span, fmt::format("the version {} must be a string", reporter_.quote(span)))
+        .fix("put the version in double quotes");
+    return {.end = span.end, .type = kNumber};
   }
 
   StrayText two_multipliers(Span span) {
@@ -242,7 +231,7 @@ std::optional<StrayText> check_for_stray_text(const Token& token, TokenType prev
     case kBitwiseOr:
     case kPeriod: return checker.foreign_symbol();
     case kDivide: return checker.comment();
-    case kNumber: return checker.fraction(token.span.end - token.span.begin, previous == kVersion);
+    case kNumber: return previous == kVersion ? std::optional(checker.bare_version(token.span)) : std::nullopt;
     case kTwoMultipliers: return checker.two_multipliers(token.span);
     case kStray: {
       const auto symbol = checker.foreign_symbol();

@@ -298,7 +298,7 @@ Slip misplaced_attribute(const Mistake& mistake) {
   const TokenType type = mistake.type();
   if (type == kAsynchronously || type == kSynchronously) {
     return here(mistake, fmt::format("{} cannot stand here", mistake.describe()),
-                "write it just before 'sends' or 'receives'");
+                "write it just before a verb that communicates, such as 'sends' or 'reduces'");
   }
   const TokenSet attributes{kUnique, kNonunique, kUnaligned, kWith, kWithout, kUsing};
   const bool is_in_message = mistake.expects(kWho) || mistake.expects(kMessage) || mistake.expects(kFrom);

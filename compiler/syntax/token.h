@@ -3,6 +3,7 @@
 #include <bitset>
 #include <initializer_list>
 #include <optional>
+#include <span>
 #include <string_view>
 
 #include "compiler/source/source_file.h"
@@ -33,7 +34,12 @@ class TokenSet {
   std::bitset<256> bits_;
 };
 
+/// A reserved word.
 [[nodiscard]] bool is_keyword(TokenType type);
+
+/// A word of the language that a program may also use as a name.
+[[nodiscard]] bool is_unreserved(TokenType type);
+
 [[nodiscard]] bool is_function(TokenType type);
 [[nodiscard]] bool is_size_unit(TokenType type);
 [[nodiscard]] bool is_time_unit(TokenType type);
@@ -53,7 +59,11 @@ class TokenSet {
 /// The usual spelling of a keyword or symbol; empty for names, numbers and strings.
 [[nodiscard]] std::string_view spelling_of(TokenType type);
 
+/// Every word, reserved or not, and every symbol. Of two synonyms, the usual one comes first.
+[[nodiscard]] std::span<const Spelling> all_spellings();
+
 /// `word` is in lower case.
 [[nodiscard]] std::optional<TokenType> keyword_spelled(std::string_view word);
+[[nodiscard]] std::optional<TokenType> unreserved_spelled(std::string_view word);
 
 }  // namespace parlance::syntax

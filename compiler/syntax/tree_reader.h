@@ -27,25 +27,37 @@ class TreeReader {
   Simple read(Rules::SimpleContext* rule);
   Simple::Action read_action(Rules::SimpleContext* rule);
   Simple::Action read(Rules::TouchContext* rule);
-  Message read(Rules::MessageContext* rule, antlr4::Token* timing, Rules::PlaceContext* place);
+  Quantity quantity(Rules::ValueContext* amount, antlr4::Token* unit);
+  Until read(Rules::UntilContext* rule);
+
+  // read_communication.cpp
+  std::optional<Simple::Action> read_communication(Rules::SimpleContext* rule);
+  template <typename Context>
+  Message read_message(Context* rule, antlr4::Token* timing);
   Changes read(Rules::ChangesContext* rule);
-  Reduce read(Rules::ReduceContext* rule);
+  Reduce read(Rules::ReduceContext* rule, antlr4::Token* timing);
+  Reduce read_reduction(Rules::OperandsContext* input, Reducing form, antlr4::Token* timing);
   Operands read(Rules::OperandsContext* rule);
   Operands read(Rules::OutcomeContext* rule);
   template <typename Context>
   Operands read_operands(Context* rule);
   Count read(Rules::CountContext* rule);
   Token read(Rules::ReuseContext* rule) { return token(rule->start); }
+  Token read(Rules::CombinerContext* rule) { return token(rule->stop); }
+  NameClause read(Rules::LabelContext* rule) { return {span(rule), string(rule->stop)}; }
   AlignmentClause read(Rules::AlignmentContext* rule);
   HandlingClause read(Rules::HandlingContext* rule);
   TagClause read(Rules::TagContext* rule);
   PlaceClause read(Rules::PlaceContext* rule);
+
+  // read_measurements.cpp
   Item read(Rules::ItemContext* rule);
   Phrase read(Rules::PhraseContext* rule);
   Column read(Rules::ColumnContext* rule);
+  Expect read(Rules::ExpectContext* rule);
+  Measure read(Rules::MeasureContext* rule);
   Statistic read(Rules::StatisticContext* rule);
   Statistic read(Rules::NamedStatisticContext* rule);
-  Quantity quantity(Rules::ValueContext* amount, antlr4::Token* unit);
 
   // read_expressions.cpp
   Expression read(Rules::ValueContext* rule);

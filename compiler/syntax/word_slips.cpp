@@ -28,6 +28,7 @@ constexpr auto kSynonyms = std::to_array<Synonyms>({
     {" g gb gib gbyte gbytes gigabytes gibibyte gibibytes ", "gigabyte"},
     {" int ints ", "integers"},
     {" double doubles float floats ", "doublewords"},
+    {" ns nsec nsecs nanos ", "nanoseconds"},
     {" us usec usecs micros ", "microseconds"},
     {" ms msec msecs millis ", "milliseconds"},
     {" s sec secs ", "seconds"},
@@ -54,12 +55,17 @@ constexpr auto kSynonyms = std::to_array<Synonyms>({
     {" do ", "then"},
 });
 
+TokenType type_spelled(std::string_view word) {
+  const std::optional<TokenType> keyword = keyword_spelled(word);
+  return keyword ? *keyword : *unreserved_spelled(word);
+}
+
 std::string word_at(const Mistake& mistake, int position) { return source::to_lower(mistake.text(position)); }
 
 std::optional<std::string_view> synonym_of(std::string_view word, const TokenSet& wanted) {
   const std::string padded = fmt::format(" {} ", word);
   const auto* found = std::ranges::find_if(kSynonyms, [&](const Synonyms& each) {
-    return each.words.find(padded) != std::string_view::npos && wanted.contains(*keyword_spelled(each.keyword));
+    return each.words.find(padded) != std::string_view::npos && wanted.contains(type_spelled(each.keyword));
   });
   return found == kSynonyms.end() ? std::nullopt : std::optional(found->keyword);
 }
@@ -70,8 +76,9 @@ std::optional<std::string_view> keyword_meant(std::string_view word, const Token
     return synonym;
   }
   std::vector<std::string_view> candidates;
-  for (const Spelling& spelling : kSpellings) {
-    if (is_keyword(spelling.type) && wanted.contains(spelling.type)) {
+  for (const Spelling& spelling : all_spellings()) {
+    if ((is_keyword(spelling.type) || is_unreserved(spelling.type)) && wanted.contains(spelling.type) &&
+        spelling.text != word) {
       candidates.push_back(spelling.text);
     }
   }
@@ -80,7 +87,7 @@ std::optional<std::string_view> keyword_meant(std::string_view word, const Token
 
 TokenSet all_that(bool (*is_member)(TokenType)) {
   TokenSet set;
-  for (const Spelling& spelling : kSpellings) {
+  for (const Spelling& spelling : all_spellings()) {
     if (is_member(spelling.type)) {
       set.insert(spelling.type);
     }
@@ -217,7 +224,11 @@ Slip unknown_function(const Mistake& mistake) {
   Explanation explanation{.kind = &source::kUnknownWord,
                           .span = mistake.span(-1),
                           .message = fmt::format("there is no function called {}", mistake.describe(-1))};
-  if (is_variable(mistake, -1)) {
+  if (word == "node_of" || word == "node_count") {
+    explanation.message =
+        fmt::format("{} is not the function here, since the program has a variable of that name", mistake.describe(-1));
+    explanation.fix = "give the variable another name";
+  } else if (is_variable(mistake, -1)) {
     explanation.fix = "to multiply, write '*'";
   } else if (word == "pow") {
     explanation.fix = "write 'x ** y'";
@@ -227,7 +238,7 @@ Slip unknown_function(const Mistake& mistake) {
                                 : word == "rand" ? "random_uniform"
                                                  : keyword_meant(word, all_that(is_function))) {
     explanation.fix = fmt::format("write '{}'", *meant);
-    explanation.repair = Repair{mistake.index(-1), *keyword_spelled(*meant)};
+    explanation.repair = Repair{mistake.index(-1), type_spelled(*meant)};
   }
   return explanation;
 }
@@ -251,7 +262,7 @@ Slip wrong_word(const Mistake& mistake) {
       wanted.insert(kOtherwise);
     }
     // A function needs its parenthesis, and with one this would have been an unknown function.
-    for (const Spelling& spelling : kSpellings) {
+    for (const Spelling& spelling : all_spellings()) {
       if (is_function(spelling.type) && !(spelling.type == kBit && wanted.contains(kKilobyte))) {
         wanted.erase(spelling.type);
       }
@@ -274,7 +285,7 @@ Slip wrong_word(const Mistake& mistake) {
           .fix = fmt::format("write '{}'", *meant == "such" && mistake.type(position + 1) != kThat ? "such that"
                                            : *meant == "standard" ? "standard deviation"
                                                                   : *meant),
-          .repair = Repair{mistake.index(position), *keyword_spelled(*meant)}};
+          .repair = Repair{mistake.index(position), type_spelled(*meant)}};
     }
   }
   return std::nullopt;

@@ -1,5 +1,7 @@
 #include "tests/unit/compiler/diagnostic_cases.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "tests/unit/compiler/support.h"
@@ -26,7 +28,6 @@ std::vector<DiagnosticCase> token_cases() {
       {"foreign-symbol", "task 0 outputs 1 @// it's done", "write '#'"},
       {"foreign-symbol", "@/* 100% sure */ task 0 outputs 1", "write '#'"},
       {"foreign-symbol", "for each i in 1@..10 task 0 outputs i", "{1, ..., 10}"},
-      {"bad-number", "task 0 computes for @2.5 seconds", "smaller unit"},
       {"bad-number", "require language version @1.5", "double quotes"},
       {"bad-number", "task 0 outputs @1KT", "two multipliers"},
       {"bad-number", "task 0 outputs @0x10", "decimal"},
@@ -171,13 +172,83 @@ std::vector<DiagnosticCase> statement_cases() {
       {"bad-reduction", "all tasks reduce 4 @words to 4 integers", "'words'"},
       {"bad-reduction", "all tasks reduce 4 integers to 4 @doublewords", "same type"},
       {"bad-reduction", "all tasks reduce an integer to task 0 who receives the result as @(2) integers", "same count"},
-      {"bad-reduction", "all tasks reduce an integer @with verification", "verification"},
-      {"unsupported", "task 0 @asynchronously multicasts a message to task 1", "not supported"},
       {"unsupported", R"(task 0 backend executes @the value of "k")", "not supported"},
       {"misleading-indentation", "for 2 repetitions\n  task 0 outputs 1 then\n  @task 0 outputs 2", "runs once"},
       {"misleading-indentation",
        "  for each i in {1}\n\tfor 2 seconds {\n\t\ttask 0 outputs i\n\t} then\n\t@task 0 outputs 2",
        "test.ncptl:1:3: note"},
+  };
+}
+
+std::vector<DiagnosticCase> addition_cases() {
+  std::string doubling = "Define pattern p0() as all tasks synchronize.";
+  for (int i = 1; i < 40; ++i) {
+    doubling += fmt::format("Define pattern p{0}() as {{perform p{1}() then perform {2}p{1}()}}.", i, i - 1,
+                            i == 19 ? "@" : "");
+  }
+  const std::string body = R"x({task 0 logs the mean of 1 as "Time (us)"})x";
+  return {
+      {"bad-number", "task 0 sends a @2.5 kilobyte message to task 1", "smaller unit"},
+      {"bad-number", "for @2.5 repetitions task 0 outputs 1", "write a whole number"},
+      {"bad-number", "task @0.5 outputs 1", "tasks have whole numbers"},
+      {"bad-number", "let x be @0.5 while task 0 outputs x", "real(0.5 * n)"},
+      {"bad-number", "task 0 outputs 1 if 1 is in {@1.5} otherwise 2", "'is in' tests whole numbers"},
+      {"bad-number", R"(n is "" and comes from "--n" or "-n" with default @1.5. task 0 outputs n)", "a variable holds"},
+      {"bad-number", "Define pattern p(x) as task 0 outputs x. perform p(@1.5)", "a variable holds"},
+      {"bad-default", R"(n is "" and comes from "--n" or "-n" with default @node_count())", "'node_count'"},
+      {"argument-count", "task 0 outputs @node_count(1)", "takes 0 arguments"},
+      {"unknown-word", "let node_of be 1 while task 0 outputs @node_of(0)", "another name"},
+      {"unknown-word", "all tasks @allgather a message", "gather a 64 byte message to all tasks"},
+      {"unknown-word", "all tasks @scann 8 floats", "write 'scans'"},
+      {"unknown-word", "task 0 @scater a message to all tasks", "write 'scatter'"},
+      {"unknown-word", "all tasks reduce 8 floats using the @max", "write 'maximum'"},
+      {"syntax", "all tasks reduce 8 floats using the @mean", "'product'"},
+      {"syntax", "task 0 expects 1 to be @< 2", "'below'"},
+      {"syntax", "task 0 expects 1 @< 2", "compares in words"},
+      {"syntax", "task 0 expects 1 to be within 5 @of 2", "'percent'"},
+      {"syntax", "Define pattern p() as all tasks synchronize. @perform p", "perform NAME()"},
+      {"syntax", "Define pattern p @as all tasks synchronize", "'()'"},
+      {"syntax", "Define pattern @sum(x) as task x synchronizes", "reserved word"},
+      {"syntax", "Define pattern p() as all tasks synchronize @then all tasks synchronize", "one statement"},
+      {"cannot-agree", "all tasks t exchange a @t byte message", "multicast"},
+      {"cannot-agree", "all tasks t gather @t 8 byte messages to task 0", "only the size"},
+      {"cannot-agree", "task 0 scatters a message from buffer @r to all tasks r", "only the size"},
+      {"cannot-agree", "all tasks gather a message to @all other tasks", "write 'all tasks'"},
+      {"bad-reduction", "all tasks t grouped by t/2 scan @t floats", "must agree"},
+      {"bad-reduction", "all tasks reduce 4 floats to 4 @doubles", "same type"},
+      {"one-sided-verification", "all tasks reduce a float to a float @with verification", "only the receiver"},
+      {"misplaced-clause", "all tasks t grouped by @t/2 output t", "only a collective"},
+      {"misplaced-clause", R"(all tasks reduce a float @named "x")", "asynchronously"},
+      {"misplaced-clause", R"(task 0 asynchronously sends a message named "x" to task 1 @named "y")", "one name"},
+      {"misplaced-clause", "all tasks reduce a float using the sum to task 0 using the @product", "one operator"},
+      {"misplaced-clause", "for @at most 5 repetitions all tasks synchronize", "or until"},
+      {"unknown-name", R"(all tasks await completion of @"x")", R"(named "x")"},
+      {"unknown-name",
+       R"(all tasks asynchronously synchronize named "halo" then all tasks await completion of @"hallo")",
+       R"(write "halo")"},
+      {"unknown-heading", R"x(for at most 9 repetitions or until @"Time" is known to 1 percent )x" + body, "Time (us)"},
+      {"unknown-heading", body + R"x( then for 9 repetitions or until @"Time (us)" is known to 1 percent {})x",
+       "inside the loop"},
+      {"unknown-pattern", "Define pattern shift() as all tasks synchronize. perform @shfit()", "write 'shift'"},
+      {"recursive-pattern", "Define pattern p(n) as if n > 0 then perform @p(n-1). perform p(3)", "as a loop"},
+      {"recursive-pattern", "Define pattern p() as perform @q(). Define pattern q() as perform p(). perform q()",
+       "defined later"},
+      {"duplicate-pattern", "Define pattern p() as {}. Define pattern @P() as {}. perform p()", "first defined here"},
+      {"duplicate-parameter", "Define pattern p(x, @x) as task x synchronizes. perform p(0, 0)", "twice"},
+      {"argument-count", "Define pattern p(x, y) as task x+y synchronizes. perform @p(0)", "perform p(x, y)"},
+      {"unknown-variable", "Define pattern p() as task @i synchronizes. for each i in {0} perform p()", "no variable"},
+      {"counter-in-let", "Define pattern p(x) as task 0 outputs x. perform p(@bytes_sent)", "given to a pattern"},
+      {"unused-name", "Define pattern @p() as all tasks synchronize", "never performed"},
+      {"source-too-large", doubling + "perform p39()", "written out"},
+      {"too-deep",
+       "Define pattern p() as " + repeat("{", 600) + "all tasks synchronize" + repeat("}", 600) + repeat("{", 600) +
+           "perform @p()" + repeat("}", 600),
+       "written out"},
+      {"bad-statistic", R"(all tasks log a histogram of 1 as "x" with the @mean across tasks)", "other rows"},
+      {"bad-statistic", R"(all tasks log 1 as "x" with the @num_tasks percentile across tasks)", "from 0 to 100"},
+      {"bad-statistic", R"(all tasks log 1 as "x" with the @final across tasks)", "'maximum'"},
+      {"bad-statistic", "task 0 expects the mean and the @median of 1 to be below 2", "one statistic"},
+      {"counter-is-zero", R"(assert that "x" with @bit_errors = 0)", "'expects'"},
   };
 }
 
@@ -201,7 +272,7 @@ std::vector<DiagnosticCase> file_cases() {
 
 std::vector<DiagnosticCase> diagnostic_cases() {
   std::vector<DiagnosticCase> all;
-  for (const auto cases : {file_cases, token_cases, syntax_cases, name_cases, statement_cases}) {
+  for (const auto cases : {file_cases, token_cases, syntax_cases, name_cases, statement_cases, addition_cases}) {
     std::ranges::move(cases(), std::back_inserter(all));
   }
   return all;

@@ -79,7 +79,7 @@ class Printer {
     return word(e.function,
                 "abs bits cbrt ceiling factor10 floor log10 max min root round sqrt real tree_parent tree_child "
                 "knomial_parent knomial_child knomial_children random_uniform random_gaussian random_poisson "
-                "random_pareto processor_of task_of bytes_for_bits") +
+                "random_pareto processor_of task_of node_of node_count bytes_for_bits") +
            "(" + list(e.arguments) + ")";
   }
 
@@ -133,19 +133,32 @@ class Printer {
   }
   std::string show(const Message& m) {
     return form("[{} x {}", m.count, m.size) + when(m.asynchronous, " async") + show(m.handling) +
-           when(show(m.tag) != "0", " tag=" + show(m.tag)) + show(m.place) + "]";
+           when(show(m.tag) != "0", " tag=" + show(m.tag)) + show(m.place) + name(m.name) + "]";
   }
+  std::string name(NameId id) { return id == kUnnamed ? "" : " named " + show(program_.operation_names.at(id - 1)); }
+  std::string key(const GroupKey& k) { return field(" by ", k); }
   std::string show(const Operand& o) { return form("[{}{}{}]", o.count, o.handling, o.place); }
   std::string show(const LogValue& v) { return "value_of " + show(v.key); }
   std::string show(const Duration& d) { return fmt::format("{} x {}ns", show(d.amount), d.unit_nanoseconds); }
   std::string show(const Block& block) { return "{" + list(block, "; ") + "}"; }
 
+  std::string show(Aggregate a) {
+    return word(a,
+                "all only mean harmonic geometric median mad variance deviation sum minimum maximum final percentile "
+                "histogram");
+  }
+  std::string show(const Across& a) {
+    return " across " + show(a.aggregate) + when(a.percentile != 0, fmt::format("={}", a.percentile));
+  }
   std::string show(const Column& c) {
-    return fmt::format("#{} {}", c.id,
-                       word(c.aggregate,
-                            "all only mean harmonic geometric median mad variance deviation sum minimum maximum "
-                            "final percentile histogram")) +
-           field("=", c.percentile) + form(" {} as {}", c.value, c.heading);
+    return fmt::format("#{} {}", c.id, show(c.aggregate)) + field("=", c.percentile) +
+           form(" {} as {}", c.value, c.heading) + list(c.across, "") + when(c.is_watched, " watched");
+  }
+  std::string show(const Expect& s) {
+    const Expectation& e = program_.expectations.at(s.id);
+    return form("{} expect {}", s.tasks, e.aggregate) + field("=", s.percentile) + form(" {} ", s.value) +
+           word(e.test, "< > <= >= within") + field(" ", s.tolerance) + form(" {}", s.bound) + field("%", e.across) +
+           form(" as {} (", e.text) + list(s.variables) + ")";
   }
 
   std::string show(const RandomTask& r) {
@@ -160,13 +173,27 @@ class Printer {
                                   : form("{} -> {}", s.senders, s.receivers)) +
            field(" send", s.send) + field(" receive", s.receive);
   }
-  std::string show(const Multicast& s) { return form("{} multicast {} {}", s.senders, s.receivers, s.message); }
-  std::string show(const Reduce& s) {
-    return show(s.contributors) + " reduce " + word(s.element, "integers doubles") + field(" ", s.receivers) +
-           form(" {} {}", s.input, s.result) + when(s.result_has_own_place, " own");
+  std::string show(const Multicast& s) {
+    return form("{} multicast {} {}", s.senders, s.receivers, s.message) + key(s.group_key);
   }
-  std::string show(const Synchronize& s) { return form("{} barrier", s.tasks); }
-  std::string show(const Await& s) { return form("{} await", s.tasks); }
+  std::string show(const Gather& s) {
+    return form("{} gather {} {}", s.senders, s.receivers, s.message) + key(s.group_key);
+  }
+  std::string show(const Scatter& s) {
+    return form("{} scatter {} {}", s.senders, s.receivers, s.message) + key(s.group_key);
+  }
+  std::string show(const Exchange& s) { return form("{} exchange {}", s.tasks, s.message) + key(s.group_key); }
+  std::string show(const Reduce& s) {
+    return show(s.contributors) + " " + word(s.form, "reduce scan exscan reduce_scatter") + " " +
+           word(s.element, "integers doubles floats bytes") + field(" ", s.receivers) +
+           form(" {} {}", s.input, s.result) + when(s.result_has_own_place, " own") +
+           when(s.op != Operator::kDefault, " " + word(s.op, "default sum product minimum maximum")) +
+           when(s.asynchronous, " async") + name(s.name) + key(s.group_key);
+  }
+  std::string show(const Synchronize& s) {
+    return form("{} barrier", s.tasks) + when(s.asynchronous, " async") + name(s.name) + key(s.group_key);
+  }
+  std::string show(const Await& s) { return form("{} await", s.tasks) + name(s.name); }
   std::string show(const Output& s) { return form("{} out ", s.tasks) + list(s.items); }
   std::string show(const Log& s) { return form("{} log ", s.tasks) + list(s.columns); }
   std::string show(const ComputeAggregates& s) { return form("{} aggregate", s.tasks); }
@@ -192,6 +219,10 @@ class Printer {
   }
   std::string show(const TimedLoop& s) {
     return "timed " + show(s.duration) + field(" warm=", s.warmup) + when(s.synchronize, " sync") + " " + show(s.body);
+  }
+  std::string show(const RepeatUntilKnown& s) {
+    return form("until {} to {}% limit={}", s.heading, s.percent, s.limit) + field(" warm=", s.warmups) +
+           when(s.synchronize, " sync") + " " + show(s.body);
   }
 
   const Program& program_;
