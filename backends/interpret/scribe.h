@@ -2,6 +2,7 @@
 
 #include <string_view>
 
+#include "runtime/log/expectation.h"
 #include "runtime/log/table.h"
 #include "runtime/plan/task_set.h"
 #include "runtime/values/data_files.h"
@@ -28,6 +29,20 @@ class Scribe {
   virtual void log(Int processor, const log::ColumnSpec& column, double value) = 0;
   virtual void compute_aggregates(Int processor) = 0;
   virtual void end_table(Int processor) = 0;
+
+  /// In place of every `end_table` of a sentence that looks across tasks: once, when all processors have reached its
+  /// end and none has gone on.
+  virtual void end_shared_table() {}
+
+  /// If not, EXPECTS are not computed. If so, `keeps_log_of` is true of every processor in a program that has one.
+  [[nodiscard]] virtual bool judges() const { return false; }
+  virtual void expect(Int /*processor*/, std::uint32_t /*id*/, const log::Observation& /*observation*/) {}
+
+  /// For a loop that repeats until a median is known. Each processor votes at each test, and forgets its values as it
+  /// leaves the loop; `end_until` comes once for all of them, unless the loop was suppressed.
+  [[nodiscard]] virtual log::Vote vote(Int /*processor*/) { return log::kAbstention; }
+  virtual void forget_watched(Int /*processor*/) {}
+  virtual void end_until(const log::UntilEnd& /*end*/) {}
 
   /// THE VALUE OF
   [[nodiscard]] virtual std::string value_of(Int processor, std::string_view key) = 0;

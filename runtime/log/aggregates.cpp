@@ -60,7 +60,7 @@ double percentile(std::vector<double> values, double rank) {
 
 }  // namespace
 
-std::vector<std::string> aggregate_labels(Aggregate aggregate, double percentile_rank) {
+std::vector<std::string> aggregate_labels(Aggregate aggregate, double percentile_rank, bool rank_is_decimal) {
   switch (aggregate) {
     case Aggregate::kAllData: return {"all data"};
     case Aggregate::kOnlyValue: return {"only value"};
@@ -75,7 +75,9 @@ std::vector<std::string> aggregate_labels(Aggregate aggregate, double percentile
     case Aggregate::kMinimum: return {"minimum"};
     case Aggregate::kMaximum: return {"maximum"};
     case Aggregate::kFinal: return {"final"};
-    case Aggregate::kPercentile: return {fixed_text(percentile_rank, 0) + "th percentile"};
+    case Aggregate::kPercentile:
+      return {(rank_is_decimal ? values::format_number(percentile_rank) : fixed_text(percentile_rank, 0)) +
+              "th percentile"};
     case Aggregate::kHistogram: break;
   }
   return {"hist. values", "hist. tallies"};
@@ -125,7 +127,7 @@ void Accumulator::add(std::span<const double> values) {
     case Aggregate::kFinal: running_ = values.back(); break;
     case Aggregate::kHistogram:
       for (const double value : values) {
-        ++(std::isnan(value) ? nan_tally_ : tallies_[value == 0 ? 0 : value]);
+        ++(std::isnan(value) ? kept().nan_tally : kept().tallies[value == 0 ? 0 : value]);
       }
       break;
     case Aggregate::kAllData:
@@ -133,7 +135,7 @@ void Accumulator::add(std::span<const double> values) {
     case Aggregate::kMedianAbsoluteDeviation:
     case Aggregate::kVariance:
     case Aggregate::kStandardDeviation:
-    case Aggregate::kPercentile: values_.insert(values_.end(), values.begin(), values.end()); break;
+    case Aggregate::kPercentile: kept().values.add(values); break;
   }
 }
 
@@ -164,12 +166,13 @@ double Accumulator::geometric_mean() const {
 }
 
 double Accumulator::variance() const {
+  const std::vector<double> values = kept_->values.all();
   if (count_ == 1) {
-    return std::isnan(values_.front()) ? kNan : 0;
+    return std::isnan(values.front()) ? kNan : 0;
   }
-  const double mean = std::accumulate(values_.begin(), values_.end(), 0.0) / static_cast<double>(count_);
+  const double mean = std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(count_);
   double squares = 0;
-  for (const double value : values_) {
+  for (const double value : values) {
     squares += (value - mean) * (value - mean);
   }
   return squares / static_cast<double>(count_ - 1);
@@ -181,11 +184,11 @@ double Accumulator::single_cell() const {
     case Aggregate::kMean: return running_ / static_cast<double>(count_);
     case Aggregate::kHarmonicMean: return static_cast<double>(count_) / running_;
     case Aggregate::kGeometricMean: return geometric_mean();
-    case Aggregate::kMedian: copy.assign(values_.begin(), values_.end()); return median(copy);
-    case Aggregate::kMedianAbsoluteDeviation: return median_absolute_deviation({values_.begin(), values_.end()});
+    case Aggregate::kMedian: copy = kept_->values.all(); return median(copy);
+    case Aggregate::kMedianAbsoluteDeviation: return median_absolute_deviation(kept_->values.all());
     case Aggregate::kVariance: return variance();
     case Aggregate::kStandardDeviation: return std::sqrt(variance());
-    case Aggregate::kPercentile: return percentile({values_.begin(), values_.end()}, rank_);
+    case Aggregate::kPercentile: return percentile(kept_->values.all(), rank_);
     default: return running_;
   }
 }
@@ -201,17 +204,17 @@ std::vector<double> Accumulator::cells() const {
                 " mean is undefined, because a value is zero");
   }
   if (aggregate_ == Aggregate::kAllData) {
-    return {values_.begin(), values_.end()};
+    return kept_->values.all();
   }
   if (aggregate_ != Aggregate::kHistogram) {
     return {single_cell()};
   }
   std::vector<double> pairs;
-  for (const auto& [value, tally] : tallies_) {
+  for (const auto& [value, tally] : kept_->tallies) {
     pairs.insert(pairs.end(), {value, static_cast<double>(tally)});
   }
-  if (nan_tally_ != 0) {
-    pairs.insert(pairs.end(), {kNan, static_cast<double>(nan_tally_)});
+  if (kept_->nan_tally != 0) {
+    pairs.insert(pairs.end(), {kNan, static_cast<double>(kept_->nan_tally)});
   }
   return pairs;
 }

@@ -1,18 +1,21 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <map>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "runtime/log/kept_values.h"
 #include "runtime/values/kinds.h"
 
 namespace parlance::log {
 
 /// The labels under a column's heading, without their parentheses: two for a histogram, otherwise one.
-[[nodiscard]] std::vector<std::string> aggregate_labels(Aggregate aggregate, double percentile_rank);
+/// Language 1.5 rounds a percentile's rank there, so only one that was written with decimals keeps them.
+[[nodiscard]] std::vector<std::string> aggregate_labels(Aggregate aggregate, double percentile_rank,
+                                                        bool rank_is_decimal = false);
 
 /// Reduces one round of a column's values. It keeps them only if its aggregate needs them all.
 /// A NaN among the values makes every order statistic NaN, and has the last row of a histogram to itself.
@@ -28,6 +31,14 @@ class Accumulator {
   [[nodiscard]] std::vector<double> cells() const;
 
  private:
+  /// Apart, so that the aggregates which need none of it stay small.
+  struct Kept {
+    KeptValues values;
+    std::map<double, std::uint64_t> tallies;
+    std::uint64_t nan_tally = 0;
+  };
+
+  Kept& kept() { return *(kept_ ? kept_ : kept_ = std::make_unique<Kept>()); }
   void multiply(double value);
   [[nodiscard]] double geometric_mean() const;
   [[nodiscard]] double variance() const;
@@ -39,10 +50,8 @@ class Accumulator {
   double running_ = 0;  ///< the sum, the extreme, the one value kept, or the product's mantissa
   Int exponent_ = 0;    ///< of the product
   bool undefined_ = false;
-  double offender_ = 0;        ///< the value that made it undefined
-  std::deque<double> values_;  ///< not a vector, whose growth would stall a benchmark while it copies
-  std::map<double, std::uint64_t> tallies_;
-  std::uint64_t nan_tally_ = 0;
+  double offender_ = 0;  ///< the value that made it undefined
+  std::unique_ptr<Kept> kept_;
 };
 
 }  // namespace parlance::log

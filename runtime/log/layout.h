@@ -33,5 +33,19 @@ inline constexpr std::string_view kChecksumSuffix = " checksum";
 inline constexpr std::string_view kContentsSuffix = " contents, part ";
 /// In the epilogue of a killed run: `COLUMN CELL CELL ... ;`, which continue a column of the last table.
 inline constexpr std::string_view kUnplacedCellsKey = "Unplaced cells";
+/// `Extreme in table T, column C, row R` or `rows R-S`, all from 1: `processor P on HOST`.
+inline constexpr std::string_view kExtremeKey = "Extreme in table ";
+/// Both are followed by a number, from 1, then by nothing or one of the suffixes below.
+inline constexpr std::string_view kExpectationKey = "Expectation ";
+inline constexpr std::string_view kUntilKey = "Until loop ";
+inline constexpr std::string_view kPositionSuffix = " position";
+inline constexpr std::string_view kStatisticSuffix = " statistic";
+inline constexpr std::string_view kTestSuffix = " test";
+inline constexpr std::string_view kReferenceSuffix = " reference";
+inline constexpr std::string_view kFailuresSuffix = " failures";
+inline constexpr std::string_view kWorstSuffix = " worst ";
+inline constexpr std::string_view kOwnSuffix = " on this processor";
+inline constexpr std::string_view kTotalSuffix = " total";
+inline constexpr std::string_view kRunSuffix = " run ";
 
 }  // namespace parlance::log

@@ -25,6 +25,8 @@ std::string without_controls(std::string_view text) {
   return plain;
 }
 
+std::string in_quotes(std::string_view text) { return "\"" + without_controls(text) + "\""; }
+
 std::string safe_line(std::string_view text) {
   std::string line = without_controls(text);
   for (const std::string_view marker : {"# Log-file template: ", "# Rank (0<=P<tasks): "}) {

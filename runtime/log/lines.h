@@ -18,6 +18,9 @@ namespace parlance::log {
 /// Control characters, other than the tab, become spaces.
 [[nodiscard]] std::string without_controls(std::string_view text);
 
+/// A heading or another text of the user's, as messages show it.
+[[nodiscard]] std::string in_quotes(std::string_view text);
+
 /// One line and its newline, without controls. coNCePTuaL's tools find two keys anywhere in a line; where the text has
 /// one of those past its start, it gets a second space after the `#`.
 [[nodiscard]] std::string safe_line(std::string_view text);

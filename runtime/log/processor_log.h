@@ -10,6 +10,7 @@
 #include "runtime/log/run_description.h"
 #include "runtime/log/system_facts.h"
 #include "runtime/log/table.h"
+#include "runtime/log/verdict.h"
 #include "runtime/values/kinds.h"
 
 namespace parlance::log {
@@ -18,7 +19,7 @@ namespace parlance::log {
 /// write fails. A log that is destroyed before finish() reads as that of a killed process.
 class ProcessorLog {
  public:
-  /// Expands the comments, creates the file and writes the prologue. Keeps no reference to its arguments.
+  /// Expands the comments, creates the file and writes the prologue. Refers only to `run.expectations` later.
   /// Where the template or NCPTL_LOG_ONLY says that there is no file, everything else works all the same.
   ProcessorLog(const RunDescription& run, const SystemFacts& facts, std::string_view file_template, Int processor);
   ProcessorLog(ProcessorLog&&) noexcept;
@@ -31,9 +32,34 @@ class ProcessorLog {
   /// The cheap add(), for a heading and a rank that are constants. The buffer lasts as long as the table.
   values::ValueBuffer& add_constant(const ColumnSpec& spec, double value) { return table_.add_constant(spec, value); }
 
-  /// Both have the new cells in the file when they return, and throw ColumnError if an aggregate is undefined.
+  /// `id` is an index into the run's expectations. Throws ErrorAt.
+  void expect(std::uint32_t id, const Observation& observation);
+
+  /// Both have the new cells in the file when they return. If an aggregate is undefined they throw ColumnError, or
+  /// ErrorAt for an expectation's.
   void compute_aggregates();
   void end_table();
+
+  /// A table that looks across tasks ends in these three steps instead, which throw the same. Every processor makes a
+  /// share; any one combines all of them, in the order of the processors; every processor takes the result.
+  [[nodiscard]] std::string share_table();
+  [[nodiscard]] std::string combine_tables(std::span<const std::string> shares) const;
+  void end_shared_table(std::string_view combined);
+
+  /// For whoever combines the cells itself: those of `extras` that are this processor's go into the open table.
+  void add_extras(std::span<const ExtraColumns> extras);
+
+  /// The same three steps before finish(), in a program with expectations. The last is true if all of them passed.
+  [[nodiscard]] std::string share_verdicts() const;
+  [[nodiscard]] std::string combine_verdicts(std::span<const std::string> shares) const;
+  [[nodiscard]] bool take_verdicts(std::string_view combined);
+
+  /// For standard error: the whole run's after take_verdicts(), and until then this processor's failures so far.
+  [[nodiscard]] std::string complaints() const;
+
+  /// At each test of a loop that repeats until a median is known.
+  [[nodiscard]] Vote vote() { return table_.vote(); }
+  void end_until(const UntilEnd& end);
 
   /// Call it after each LOGS statement, with a recent reading of now_nanoseconds(). True if it wrote.
   bool checkpoint_if_due(Int now_ns) {
@@ -65,6 +91,8 @@ class ProcessorLog {
 
   void checkpoint(Int now_ns);
   void collect_warnings();
+  void write_table();
+  [[nodiscard]] std::vector<Verdict> own_verdicts() const;
 
   Table table_;
   Int next_checkpoint_ns_ = 0;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "runtime/log/entry.h"
+#include "runtime/log/expectation.h"
 #include "runtime/values/data_files.h"
 #include "runtime/values/error.h"
 
@@ -38,6 +39,7 @@ struct RunDescription {
   std::string source_name;
   std::string source;
   std::vector<DataFile> data_files;
+  std::span<const ExpectationSpec> expectations;  ///< these must outlive the log
 };
 
 /// Adds the files of STATIC_FILE_DATA as planning saw them. One that cannot be read draws a warning, since the program

@@ -11,8 +11,6 @@
 namespace parlance::log {
 namespace {
 
-std::string quoted(std::string_view heading) { return "\"" + without_controls(heading) + "\""; }
-
 /// A histogram's cells alternate between its two parts.
 void deal(std::span<const double> cells, std::span<PrintedColumn> parts) {
   for (std::size_t i = 0; i < cells.size(); ++i) {
@@ -23,19 +21,27 @@ void deal(std::span<const double> cells, std::span<PrintedColumn> parts) {
 }  // namespace
 
 Table::Column::Column(const ColumnSpec& spec)
-    : buffer{}, heading(spec.heading), aggregate(spec.aggregate), rank(spec.percentile_rank), round(aggregate, rank) {
-  for (std::string& label : aggregate_labels(aggregate, rank)) {
+    : buffer{},
+      heading(spec.heading),
+      aggregate(spec.aggregate),
+      rank(spec.percentile_rank),
+      round(aggregate, rank),
+      across(spec.across.begin(), spec.across.end()) {
+  for (std::string& label : aggregate_labels(aggregate, rank, spec.rank_is_decimal)) {
     parts.push_back({.heading = heading, .label = std::move(label)});
+  }
+  if (spec.is_watched) {
+    watched.emplace();
   }
 }
 
 void Table::refuse_change(const ColumnSpec& spec) const {
   const Column& column = *columns_[spec.id];
   if (spec.heading != column.heading) {
-    throw ColumnError(spec.id, "a column's heading cannot change within a table, but " + quoted(column.heading) +
-                                   " became " + quoted(spec.heading));
+    throw ColumnError(spec.id, "a column's heading cannot change within a table, but " + in_quotes(column.heading) +
+                                   " became " + in_quotes(spec.heading));
   }
-  throw ColumnError(spec.id, "the percentile rank of column " + quoted(column.heading) +
+  throw ColumnError(spec.id, "the percentile rank of column " + in_quotes(column.heading) +
                                  " cannot change within a table, but " + values::format_number(column.rank) +
                                  " became " + values::format_number(spec.percentile_rank));
 }
@@ -56,6 +62,9 @@ void Table::empty_buffer(Column& column) {
   const std::span<const double> values(column.buffer.values, std::exchange(column.buffer.buffered, 0));
   warn_unless_finite(column, values);
   column.round.add(values);
+  if (column.watched) {
+    column.watched->add(values);
+  }
 }
 
 void Table::warn_unless_finite(Column& column, std::span<const double> values) {
@@ -66,7 +75,7 @@ void Table::warn_unless_finite(Column& column, std::span<const double> values) {
   const auto odd = std::ranges::find_if(values, [](double value) { return !std::isfinite(value); });
   if (odd != values.end()) {
     column.warned = true;
-    warnings_.push_back("column " + quoted(column.heading) + " has the value " + values::format_number(*odd) +
+    warnings_.push_back("column " + in_quotes(column.heading) + " has the value " + values::format_number(*odd) +
                         ", which is not a finite number");
   }
 }
@@ -88,7 +97,7 @@ std::optional<ColumnError> Table::compute_aggregates() {
       deal(cells, column.parts);
     } catch (const Error& error) {
       if (!failure) {
-        failure.emplace(id, "in column " + quoted(column.heading) + ", " + error.what());
+        failure.emplace(id, "in column " + in_quotes(column.heading) + ", " + error.what());
       }
     }
   }
@@ -100,6 +109,9 @@ std::vector<const PrintedColumn*> Table::printed() const {
   for (const auto& column : columns_) {
     for (std::size_t i = 0; column && i < column->parts.size(); ++i) {
       parts.push_back(&column->parts[i]);
+    }
+    for (std::size_t i = 0; column && i < column->extras.size(); ++i) {
+      parts.push_back(&column->extras[i]);
     }
   }
   return parts;
@@ -120,8 +132,39 @@ std::vector<PrintedColumn> Table::preview() {
     } catch (const Error&) {
       continue;  // it is reported when the program computes this aggregate
     }
+    parts.insert(parts.end(), column->extras.begin(), column->extras.end());
   }
   return parts;
+}
+
+std::vector<SharedColumn> Table::shared() const {
+  std::vector<SharedColumn> shared;
+  for (std::uint32_t id = 0; id < columns_.size(); ++id) {
+    if (const Column* column = columns_[id].get(); column != nullptr && !column->across.empty()) {
+      shared.push_back({id, column->heading, column->parts[0].label, column->across, column->parts[0].cells});
+    }
+  }
+  return shared;
+}
+
+Vote Table::vote() {
+  Vote least = kAbstention;
+  for (const auto& column : columns_) {
+    if (column && column->watched) {
+      empty_buffer(*column);
+      least = std::min(least, vote_on(column->watched->all()));
+    }
+  }
+  return least;
+}
+
+void Table::forget_watched() {
+  for (const auto& column : columns_) {
+    if (column && column->watched) {
+      empty_buffer(*column);
+      column->watched.emplace();
+    }
+  }
 }
 
 std::vector<std::string> Table::take_warnings() { return std::exchange(warnings_, {}); }

@@ -8,7 +8,10 @@
 #include <string_view>
 #include <vector>
 
+#include "runtime/log/across.h"
 #include "runtime/log/aggregates.h"
+#include "runtime/log/printed_column.h"
+#include "runtime/log/until.h"
 #include "runtime/values/error.h"
 #include "runtime/values/kinds.h"
 #include "runtime/values/value_buffer.h"
@@ -21,6 +24,9 @@ struct ColumnSpec {
   Aggregate aggregate = Aggregate::kAllData;
   std::string_view heading;
   double percentile_rank = 0;
+  std::span<const Across> across;  ///< one extra column for each
+  bool is_watched = false;         ///< by a loop that repeats until its median is known
+  bool rank_is_decimal = false;    ///< its expression has a decimal in it
 };
 
 /// An Error that belongs to one column, so that the caller can give that column's position in the source.
@@ -31,13 +37,6 @@ class ColumnError : public Error {
 
  private:
   std::uint32_t column_id_;
-};
-
-/// A column as it is printed. A histogram is two of them.
-struct PrintedColumn {
-  std::string heading;
-  std::string label;
-  std::vector<double> cells;
 };
 
 /// The table that a processor is filling.
@@ -69,6 +68,16 @@ class Table {
   /// What printed() would give if the aggregates were computed now, without disturbing them.
   [[nodiscard]] std::vector<PrintedColumn> preview();
 
+  /// The columns that are combined across tasks, with their finished cells.
+  [[nodiscard]] std::vector<SharedColumn> shared() const;
+
+  /// Puts them after their column, once that is complete.
+  void add_extras(const ExtraColumns& extras) { columns_.at(extras.id)->extras = extras.columns; }
+
+  /// On the values that watched columns have had since forget_watched().
+  [[nodiscard]] Vote vote();
+  void forget_watched();
+
   /// Forgets all columns.
   void clear() { columns_.clear(); }
 
@@ -90,6 +99,9 @@ class Table {
     double rank;
     Accumulator round;
     std::vector<PrintedColumn> parts;
+    std::vector<Across> across;
+    std::vector<PrintedColumn> extras;
+    std::optional<KeptValues> watched;
     bool warned = false;
   };
 
