@@ -8,33 +8,6 @@
 #include "runtime/values/text.h"
 
 namespace parlance::trace {
-namespace {
-
-/// Hands outputs to the exporter, and keeps no logs. The logbook is there to answer THE VALUE OF.
-class OutputScribe final : public interpret::Scribe {
- public:
-  OutputScribe(const ir::Compilation& compilation, const interpret::Options& options, interpret::Session& session,
-               Exporter& exporter)
-      : logbook_(compilation, options, {}, session), exporter_(exporter) {}
-
-  bool may_keep_log_of(Int /*processor*/) override { return false; }
-  void begin(const plan::TaskSet& loggers, values::DataFiles& files) override { scribe().begin(loggers, files); }
-  void output(std::string_view line) override { exporter_.on_output(line); }
-  [[nodiscard]] bool keeps_log_of(Int /*processor*/) const override { return false; }
-  void log(Int /*processor*/, const log::ColumnSpec& /*column*/, double /*value*/) override {}
-  void compute_aggregates(Int /*processor*/) override {}
-  void end_table(Int /*processor*/) override {}
-  std::string value_of(Int processor, std::string_view key) override { return scribe().value_of(processor, key); }
-  void warn(const std::string& text) override { scribe().warn(text); }
-
- private:
-  interpret::Scribe& scribe() { return logbook_; }
-
-  interpret::Logbook logbook_;
-  Exporter& exporter_;
-};
-
-}  // namespace
 
 int run_and_export(const ir::Compilation& compilation, const interpret::Options& options,
                    const interpret::TimingModel* ticks, const Simulation& simulate, Exporter& exporter) {
@@ -44,9 +17,15 @@ int run_and_export(const ir::Compilation& compilation, const interpret::Options&
   // The session ends before the writing, which handles signals for itself.
   {
     interpret::Session session(compilation, options.untrapped_signals);
-    std::optional<OutputScribe> scribe;
-    if (exporter.wants_outputs()) {
-      setup.scribe = &scribe.emplace(compilation, options, session, exporter);
+    std::optional<interpret::Logbook> logbook;
+    if (exporter.wants_outputs() || interpret::repeats_until_known(*compilation.program)) {
+      const auto take_output = [&](std::string_view line) {
+        if (exporter.wants_outputs()) {
+          exporter.on_output(line);
+        }
+      };
+      setup.scribe = &logbook.emplace(compilation, options,
+                                      interpret::Logbook::Wishes{.judges = false, .take_output = take_output}, session);
     }
     const interpret::Outcome outcome = simulate(session, setup);
     status = session.report(outcome);

@@ -197,12 +197,12 @@ void Judge::compute_aggregates() {
 }
 
 std::vector<double> Judge::waiting_cells(std::uint32_t id) const {
-  return id < dockets_.size() && dockets_[id] ? dockets_[id]->waiting_cells() : std::vector<double>();
+  return has_reached(id) ? dockets_[id]->waiting_cells() : std::vector<double>();
 }
 
 void Judge::judge_across(const References& references) {
   for (const auto& [id, rows] : references) {
-    if (id < dockets_.size() && dockets_[id]) {
+    if (has_reached(id)) {
       dockets_[id]->judge_across(specs_[id], rows);
     }
   }

@@ -23,6 +23,8 @@ class Judge {
 
   void gather(std::uint32_t id, const Observation& observation);
 
+  [[nodiscard]] bool has_reached(std::uint32_t id) const { return id < dockets_.size() && dockets_[id]; }
+
   /// Judges the statistics of what has been gathered since the last call, unless they wait for other processors'.
   void compute_aggregates();
 

@@ -19,15 +19,17 @@ class KeptValues {
     newest_.insert(newest_.end(), values.begin(), values.end());
   }
 
-  [[nodiscard]] bool empty() const { return newest_.empty() && full_.empty(); }
-
-  [[nodiscard]] std::vector<double> all() const {
+  [[nodiscard]] std::size_t size() const {
     std::size_t count = newest_.size();
     for (const std::vector<double>& block : full_) {
       count += block.size();
     }
+    return count;
+  }
+
+  [[nodiscard]] std::vector<double> all() const {
     std::vector<double> values;
-    values.reserve(count);
+    values.reserve(size());
     for (const std::vector<double>& block : full_) {
       values.insert(values.end(), block.begin(), block.end());
     }

@@ -41,8 +41,12 @@ void Table::refuse_change(const ColumnSpec& spec) const {
     throw ColumnError(spec.id, "a column's heading cannot change within a table, but " + in_quotes(column.heading) +
                                    " became " + in_quotes(spec.heading));
   }
-  throw ColumnError(spec.id, "the percentile rank of column " + in_quotes(column.heading) +
-                                 " cannot change within a table, but " + values::format_number(column.rank) +
+  refuse_new_rank(spec, column.rank);
+}
+
+void refuse_new_rank(const ColumnSpec& spec, double first_rank) {
+  throw ColumnError(spec.id, "the percentile rank of column " + in_quotes(spec.heading) +
+                                 " cannot change within a table, but " + values::format_number(first_rank) +
                                  " became " + values::format_number(spec.percentile_rank));
 }
 

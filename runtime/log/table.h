@@ -39,6 +39,8 @@ class ColumnError : public Error {
   std::uint32_t column_id_;
 };
 
+[[noreturn]] void refuse_new_rank(const ColumnSpec& spec, double first_rank);
+
 /// The table that a processor is filling.
 class Table {
  public:

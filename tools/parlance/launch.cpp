@@ -13,7 +13,8 @@ Supervision::Supervision(const RunOptions& options, const Launch& launch, std::o
       tasks_(tasks),
       timeout_seconds_(options.timeout_seconds),
       for_tasks_(launch.settings),
-      secrets_(launch.secrets) {
+      secrets_(launch.secrets),
+      has_expectations_(launch.has_expectations) {
   for_tasks_[kFailureFileVariable] = failure_file_;
   if (tasks) {
     for_tasks_[kExpectedTasksVariable] = std::to_string(*tasks);
@@ -44,6 +45,8 @@ Outcome Supervision::run(support::Command command, const std::string& name) cons
     outcome.failure = values::read_file(failure_file_, std::size_t{32} << 20);
   } else if (exit.timed_out) {
     outcome.failure = "timeout: " + name + " did not end in time";
+  } else if (exit.status == kBadVerdict && has_expectations_) {
+    outcome.has_bad_verdict = true;
   } else if (exit.status != 0) {
     outcome.failure = fmt::format("{} ended with status {}", name, exit.status);
   }

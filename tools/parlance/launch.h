@@ -24,10 +24,12 @@ struct Launch {
   support::Command::Reader on_output;
   Variables settings;  ///< for every task; they may appear on a command line
   Variables secrets;   ///< these may not
+  bool has_expectations = false;
 };
 
 struct Outcome {
   std::optional<std::string> failure;  ///< who failed first, and how
+  bool has_bad_verdict = false;        ///< the tasks ended with the status for that, and have said why
   int interrupted_by = 0;
   std::optional<Int> tasks;  ///< unless the launcher chose
 };
@@ -52,6 +54,7 @@ class Supervision {
   std::optional<double> timeout_seconds_;
   Variables for_tasks_;
   Variables secrets_;
+  bool has_expectations_;
 };
 
 }  // namespace parlance::cli

@@ -42,12 +42,18 @@ class ErrorFilter {
     return std::ranges::any_of(kPhrases, [&](const char* phrase) { return text.find(phrase) != text.npos; });
   }
 
+  static bool is_a_task_speaking(std::string_view line) {
+    constexpr std::array kPhrases{": error: ", ": timeout after ", ": expectation \""};
+    return line.starts_with("  processor ") || line.starts_with("  and on ") ||
+           std::ranges::any_of(kPhrases, [&](const char* phrase) { return line.find(phrase) != line.npos; });
+  }
+
   void take_line(std::string_view line) {
     constexpr std::size_t kLongestBox = 4096;
     const bool is_edge = line.size() > 50 && line.find_first_not_of("-\n") == std::string_view::npos;
     const bool in_box = !box_.empty();
     // A task's own line can land in the middle of a box.
-    if (line.find(": error: ") != std::string_view::npos || line.find(": timeout after ") != std::string_view::npos) {
+    if (is_a_task_speaking(line)) {
       values::write_whole(STDERR_FILENO, line);
       return;
     }
@@ -156,7 +162,7 @@ Outcome run_launcher(const RunOptions& options, const Launch& launch) {
   command.on_output = [&](std::string_view bytes) { output.feed(bytes); };
   command.on_errors = [&](std::string_view bytes) { errors.feed(bytes); };
   Outcome outcome = supervision.run(command, launch.launcher[0]);
-  const bool a_task_has_reported = supervision.a_task_has_reported();
+  const bool a_task_has_reported = supervision.a_task_has_reported() || outcome.has_bad_verdict;
   errors.finish(a_task_has_reported);
   if (const std::string notice = output.finish(); !a_task_has_reported) {
     values::write_whole(STDERR_FILENO, notice);

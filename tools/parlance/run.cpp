@@ -13,6 +13,7 @@
 #include "tools/parlance/log_folder.h"
 #include "tools/parlance/programs.h"
 #include "tools/parlance/sockets_launch.h"
+#include "tools/results/assessment.h"
 #include "tools/results/results_json.h"
 #include "tools/results/table_text.h"
 
@@ -121,7 +122,10 @@ void carry_out(const RunOptions& options, Results& results) {
   }
   const Executable executable(compilation, input.base_name, *results.target, options);
 
-  Launch launch{.launcher = launcher, .program = {executable.path()}, .scratch_folder = executable.scratch_folder()};
+  Launch launch{.launcher = launcher,
+                .program = {executable.path()},
+                .scratch_folder = executable.scratch_folder(),
+                .has_expectations = !compilation.program->expectations.empty()};
   if (folder) {
     launch.program.push_back("--logfile=" + folder->file_template());
   }
@@ -175,7 +179,11 @@ void print_as_json(const Results& results) {
 }
 
 void print_as_text(const Results& results) {
-  const std::string tables = results::format_tables(results.logs);
+  std::string tables = results::format_tables(results.logs);
+  if (const std::string assessment = results::assessment_text(results::assessment_of(results.logs));
+      !assessment.empty()) {
+    tables += (tables.empty() ? "" : "\n") + assessment;
+  }
   std::string text = tables.empty() || results.output.empty() ? tables : "\n" + tables;
   if (results.log_folder) {
     text += fmt::format("{}Logs{}: {}\n", tables.empty() ? "" : "\n",
@@ -204,7 +212,9 @@ int run(const RunOptions& options) {
   }
   options.json ? print_as_json(results) : print_as_text(results);
   if (!results.outcome.failure) {
-    return kSuccess;
+    // Not every launcher passes its tasks' status on.
+    const bool has_passed = log::all_passed(results::assessment_of(results.logs).verdicts);
+    return has_passed && !results.outcome.has_bad_verdict ? kSuccess : kBadVerdict;
   }
   fmt::print(stderr, "parlance: {}\n", *results.outcome.failure);
   return results.outcome.interrupted_by != 0 ? 128 + results.outcome.interrupted_by : kFailure;

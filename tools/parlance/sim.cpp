@@ -13,6 +13,7 @@
 #include "tools/parlance/sim_explain.h"
 #include "tools/parlance/sim_sweep.h"
 #include "tools/parlance/simulated_program.h"
+#include "tools/parlance/simulated_results.h"
 #include "tools/results/results_json.h"
 #include "tools/results/table_text.h"
 
@@ -25,20 +26,6 @@ using interpret::Time;
 
 constexpr results::TextLimits kTextLimits;
 
-std::vector<results::Log> as_logs(const Logbook& logbook) {
-  std::vector<results::Log> logs;
-  for (const auto& [processor, tables] : logbook.tables()) {
-    results::Log& log = logs.emplace_back(results::Log{.processor = processor});
-    for (const Logbook::Table& table : tables) {
-      results::Table& copy = log.tables.emplace_back();
-      for (const log::PrintedColumn& column : table) {
-        copy.columns.push_back({column.heading, column.label, column.cells});
-      }
-    }
-  }
-  return logs;
-}
-
 double mean_of(const std::vector<Time>& times) {
   return static_cast<double>(std::accumulate(times.begin(), times.end(), __int128{0})) /
          static_cast<double>(times.size());
@@ -48,6 +35,7 @@ void add_results(Json& document, const SimOptions& options, const Platform& plat
                  const Logbook& logbook) {
   document["outputs"] = logbook.outputs();
   document["tables"] = results::tables_json(as_logs(logbook));
+  results::add_assessment(assessment_of(logbook), document);
   // The times of a run that stopped early would pass for its result.
   if (outcome.ending != interpret::Ending::kFinished) {
     document["error"] = *interpret::Session::abort_message(outcome);
@@ -86,8 +74,13 @@ std::string summary_of(const SimOptions& options, const Platform& platform, cons
 std::string text_of(const SimOptions& options, const Platform& platform, const Outcome& outcome,
                     const Logbook& logbook) {
   std::string text = results::format_tables(as_logs(logbook), kTextLimits);
-  if (const Int hidden = logbook.loggers() - static_cast<Int>(kTextLimits.processors); hidden > 0 && !text.empty()) {
+  if (const Int hidden =
+          logbook.loggers() - std::max(static_cast<Int>(kTextLimits.processors), std::ssize(logbook.tables()));
+      hidden > 0 && !text.empty()) {
     text += fmt::format("\n{} more processors have tables; --json gives them all.\n", hidden);
+  }
+  if (const std::string assessment = results::assessment_text(assessment_of(logbook)); !assessment.empty()) {
+    text += (text.empty() ? "" : "\n") + assessment;
   }
   if (outcome.ending == interpret::Ending::kFinished) {
     text += (text.empty() ? "" : "\n") + summary_of(options, platform, outcome);
@@ -134,6 +127,7 @@ int simulate(const SimOptions& options, const Platform& platform, SimulatedProgr
                          .command_line = options.command_line};
   if (platform.is_timed()) {
     wishes.timing = log_entries(platform);
+    wishes.tasks_per_node = platform.machine().figures.tasks_per_node;
   }
   interpret::Session session(program.compilation, program.given.untrapped_signals);
   Logbook logbook(program.compilation, program.given, std::move(wishes), session);
@@ -150,14 +144,15 @@ int simulate(const SimOptions& options, const Platform& platform, SimulatedProgr
   if (logbook.wrote_files()) {
     document["log_directory"] = *options.log_folder;
   }
+  const int judged_status = logbook.report_verdicts(status);
   if (status != kSuccess || !loads) {
-    return status;
+    return judged_status;
   }
   if (options.heat_map) {
     write_heat_map(options, platform, program, *loads, std::ranges::max(outcome.finish_times), document);
   }
   if (!options.explain) {
-    return kSuccess;
+    return judged_status;
   }
   const Comparison comparison = compare_with_loggp(platform, code, setup, session);
   const explain::Explanation explanation = explanation_of(code, outcome, *loads, comparison.contention);
@@ -166,7 +161,7 @@ int simulate(const SimOptions& options, const Platform& platform, SimulatedProgr
   } else {
     support::write_standard_output("\n" + explanation_text(explanation, program.compilation.file));
   }
-  return comparison.status;
+  return comparison.status != kSuccess ? comparison.status : judged_status;
 }
 
 int single_run(const SimOptions& options, Json& document) {

@@ -9,6 +9,7 @@
 #include "tools/parlance/platform_report.h"
 #include "tools/parlance/sim_explain.h"
 #include "tools/parlance/simulated_program.h"
+#include "tools/parlance/simulated_results.h"
 #include "tools/parlance/sweep_results.h"
 
 namespace parlance::cli {
@@ -109,28 +110,47 @@ std::vector<explain::Sample> points_of(const SweepPlan& plan, Int unswept_tasks)
   return points;
 }
 
-/// Returns the status. Nobody takes the program's outputs and logs, so they are not computed.
+PointFindings conclude(interpret::Logbook& logbook, const interpret::Outcome& outcome, const std::string& point_name) {
+  logbook.finish(outcome);
+  if (logbook.report_verdicts(kSuccess) != kSuccess) {
+    fmt::print(stderr, "  at {}\n", point_name);
+  }
+  return {as_logs(logbook), assessment_of(logbook)};
+}
+
+/// Returns the status. Nobody takes the program's outputs and logs, so they are computed only if it needs assessing.
 int run_points(const SimulatedProgram& program, const Platform& platform, SweepResults& results, Json& document) {
   const SweepPlan& plan = results.plan;
   const std::size_t swept = plan.option.empty() ? 0 : index_of(plan.option, program);
-  interpret::Setup setup = program.given.setup;
+  interpret::Options given = program.given;
+  interpret::Setup& setup = given.setup;
   interpret::Session session(program.compilation, program.given.untrapped_signals);
   if (platform.is_timed() && runs_against_the_clock(*program.compilation.program, setup)) {
     session.warn(
         "a timed loop lasts about as long at every point, so these times do not show how the program scales; use "
         "repetitions, or -- --kill-reps=1");
   }
+  int judged_status = kSuccess;
   for (explain::Sample point : points_of(plan, platform.tasks())) {
     setup.tasks = point.tasks;
     if (point.value) {
       setup.parameters[swept] = *point.value;
     }
     const std::string name = point_name(plan, point);
+    std::optional<interpret::Logbook> logbook;
+    if (interpret::needs_assessing(*program.compilation.program)) {
+      interpret::Logbook::Wishes wishes{
+          .tasks_per_node = platform.is_timed() ? platform.machine().figures.tasks_per_node : 1,
+          .take_output = [](std::string_view) {}};
+      setup.scribe = &logbook.emplace(program.compilation, given, std::move(wishes), session);
+    }
     const interpret::Outcome outcome =
         platform.with_tasks(point.tasks).timing(program.given.hierarchy).run(session, setup, name);
     if (outcome.ending == interpret::Ending::kFinished) {
       point.time = std::ranges::max(outcome.finish_times);
       results.samples.push_back(point);
+      results.findings.push_back(logbook ? conclude(*logbook, outcome, name) : PointFindings());
+      judged_status = logbook && !log::all_passed(logbook->verdicts()) ? kBadVerdict : judged_status;
     } else if (outcome.ending == interpret::Ending::kAssertionFailed) {
       results.skipped.push_back({point, outcome.faults[0].message});
     } else {
@@ -143,7 +163,7 @@ int run_points(const SimulatedProgram& program, const Platform& platform, SweepR
   if (results.samples.empty()) {
     throw Error("the program's assertions refuse every point of the sweep");
   }
-  return kSuccess;
+  return judged_status;
 }
 
 }  // namespace

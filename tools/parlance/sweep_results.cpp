@@ -9,6 +9,8 @@
 #include "backends/explain/units.h"
 #include "backends/interpret/schedule/folding.h"
 #include "tools/parlance/platform_report.h"
+#include "tools/results/results_json.h"
+#include "tools/results/table_text.h"
 
 namespace parlance::cli {
 namespace {
@@ -124,6 +126,17 @@ std::string isoefficiency_text(const SweepResults& results) {
                      explain::in_columns(rows, ">>>"));
 }
 
+std::string findings_text(const SweepResults& results) {
+  std::string text;
+  for (std::size_t i = 0; i < results.samples.size(); ++i) {
+    const auto& [logs, assessment] = results.findings[i];
+    if (const std::string found = results::format_tables(logs) + results::assessment_text(assessment); !found.empty()) {
+      text += fmt::format("\nAt {}:\n{}", point_name(results.plan, results.samples[i]), found);
+    }
+  }
+  return text;
+}
+
 std::string skipped_text(const SweepResults& results) {
   std::map<std::string, std::vector<std::string>> by_assertion;
   for (const auto& [point, assertion] : results.skipped) {
@@ -154,7 +167,11 @@ void add_sweep(const SweepResults& results, const Platform& platform, Json& docu
   const std::vector<Sample> bases = explain::bases_of(results.samples);
   document["points"] = Json::array();
   for (std::size_t i = 0; i < bases.size(); ++i) {
-    document["points"].push_back(point_json(results, results.samples[i], bases[i], platform));
+    Json& point = document["points"].emplace_back(point_json(results, results.samples[i], bases[i], platform));
+    if (!results.findings[i].logs.empty()) {
+      point["tables"] = results::tables_json(results.findings[i].logs);
+    }
+    results::add_assessment(results.findings[i].assessment, point);
   }
   document["skipped"] = Json::array();
   for (const auto& [point, assertion] : results.skipped) {
@@ -185,6 +202,7 @@ std::string sweep_text(const SweepResults& results, const Platform& platform) {
   if (results.plan.efficiency) {
     text += isoefficiency_text(results);
   }
+  text += findings_text(results);
   const std::string notes = skipped_text(results) + (platform.is_timed() ? caveats_text(platform) : "");
   return notes.empty() ? text : text + "\n" + notes;
 }

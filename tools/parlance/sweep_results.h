@@ -7,6 +7,7 @@
 #include "backends/explain/scaling.h"
 #include "tools/parlance/json_output.h"
 #include "tools/parlance/platform.h"
+#include "tools/results/assessment.h"
 
 namespace parlance::cli {
 
@@ -25,9 +26,16 @@ struct SkippedPoint {
   std::string assertion;
 };
 
+/// What a program says of itself at one point.
+struct PointFindings {
+  std::vector<results::Log> logs;  ///< only with the columns that are combined across tasks
+  results::Assessment assessment;
+};
+
 struct SweepResults {
   SweepPlan plan;
   std::vector<explain::Sample> samples;  ///< by value, then by task count
+  std::vector<PointFindings> findings;   ///< one for each sample
   std::vector<SkippedPoint> skipped;
 };
 

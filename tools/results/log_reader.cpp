@@ -11,6 +11,7 @@
 #include "runtime/values/error.h"
 #include "runtime/values/text.h"
 #include "tools/results/attachments.h"
+#include "tools/results/epilogue_reader.h"
 #include "tools/results/table_reader.h"
 
 namespace parlance::results {
@@ -143,7 +144,7 @@ void read_epilogue(Lines& lines, Log& log) {
     auto entry = entry_of(line);
     if (entry && entry->key == log::kUnplacedCellsKey && !log.tables.empty()) {
       read_unplaced_cells(entry->value, log.tables.back());
-    } else if (entry) {
+    } else if (entry && !read_structured_entry(*entry, log)) {
       add_entry(*std::move(entry), log.epilogue, log);
     }
   }

@@ -10,6 +10,9 @@
 #include <vector>
 
 #include "runtime/log/entry.h"
+#include "runtime/log/printed_column.h"
+#include "runtime/log/until.h"
+#include "runtime/log/verdict.h"
 #include "runtime/values/kinds.h"
 
 namespace parlance::results {
@@ -18,6 +21,7 @@ struct Column {
   std::string heading;
   std::string aggregate;  ///< the label without its parentheses: `only value`
   std::vector<double> values;
+  std::vector<log::Origin> origins;  ///< of a minimum or maximum across tasks, from the first row on
 
   bool operator==(const Column&) const = default;
 };
@@ -47,11 +51,13 @@ struct Log {
   Int processor = 0;
   log::Entries prologue;  ///< without warnings and the contents of data files
   log::Entries environment;
-  log::Entries epilogue;
+  log::Entries epilogue;  ///< without warnings and what has a place of its own here
   std::vector<std::string> warnings;
   std::string source;
   std::vector<DataFile> data_files;
   std::vector<Table> tables;
+  std::vector<log::Verdict> verdicts;  ///< of the whole run if it ended normally; otherwise this processor's failures
+  std::vector<log::UntilLoop> until_loops;
   Ending ending = Ending::kCutShort;
   std::string abort_message;
 

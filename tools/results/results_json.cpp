@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "runtime/values/text.h"
+#include "tools/results/assessment.h"
 
 namespace parlance::results {
 namespace {
@@ -32,24 +33,21 @@ std::size_t character_length(std::string_view text) {
   return code < least || code > 0x10FFFF || (code >= 0xD800 && code <= 0xDFFF) ? 0 : length;
 }
 
-Json cell(double value) {
-  if (!std::isfinite(value)) {
-    return values::format_number(value);
-  }
-  // A size should read 1024, not 1024.0.
-  const bool is_integer = value == std::trunc(value) && std::abs(value) < 0x1p53;
-  return is_integer ? Json(static_cast<Int>(value)) : Json(value);
-}
-
 Json table_object(const Table& table, Int processor) {
   Json columns = Json::array();
   for (const Column& column : table.columns) {
     Json cells = Json::array();
     for (const double value : column.values) {
-      cells.push_back(cell(value));
+      cells.push_back(number_json(value));
     }
     Json object = {{"heading", valid_utf8(column.heading)}, {"aggregate", valid_utf8(column.aggregate)}};
     object["values"] = std::move(cells);
+    for (const log::Origin& origin : column.origins) {
+      for (std::size_t row = 0; row < origin.rows; ++row) {
+        object["processors"].push_back(origin.processor);
+        object["hosts"].push_back(valid_utf8(origin.host));
+      }
+    }
     columns.push_back(std::move(object));
   }
   Json object = {{"processor", processor}};
@@ -87,6 +85,15 @@ Json log_object(const Log& log) {
 
 }  // namespace
 
+Json number_json(double value) {
+  if (!std::isfinite(value)) {
+    return values::format_number(value);
+  }
+  // A size should read 1024, not 1024.0.
+  const bool is_integer = value == std::trunc(value) && std::abs(value) < 0x1p53;
+  return is_integer ? Json(static_cast<Int>(value)) : Json(value);
+}
+
 std::string valid_utf8(std::string_view bytes) {
   std::string text;
   while (!bytes.empty()) {
@@ -120,6 +127,7 @@ nlohmann::ordered_json results_document(std::span<const Log> logs, std::span<con
     add_entries(logs.front().epilogue, document["system"]);
     add_entries(logs.front().environment, document["environment"]);
   }
+  add_assessment(assessment_of(logs), document);
   return document;
 }
 

@@ -17,6 +17,9 @@ namespace parlance::results {
 /// Its `tables`.
 [[nodiscard]] nlohmann::ordered_json tables_json(std::span<const Log> logs);
 
+/// A cell, or any other number that may not be finite.
+[[nodiscard]] nlohmann::ordered_json number_json(double value);
+
 /// Puts U+FFFD for each byte that is not part of a UTF-8 character. Every string added to a document needs this.
 [[nodiscard]] std::string valid_utf8(std::string_view bytes);
 

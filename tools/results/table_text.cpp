@@ -20,13 +20,6 @@ std::size_t width_of(const std::string& text) {
   return text.size() - (fmt::formatted_size("{:<{}}", text, text.size()) - text.size());
 }
 
-/// A log may come from anywhere, so nothing in it may steer the terminal.
-std::string printable(std::string_view text) {
-  std::string plain = valid_utf8(log::without_controls(text));
-  std::ranges::replace(plain, '\t', ' ');
-  return plain;
-}
-
 /// Pads on the right so that the decimal points line up.
 void align_points(std::span<std::string> cells) {
   const auto fraction = [](const std::string& cell) {
@@ -41,22 +34,47 @@ void align_points(std::span<std::string> cells) {
   }
 }
 
-/// The heading, the label, a rule and the given rows, all equally wide.
-std::vector<std::string> column_lines(const Column& column, std::span<const std::size_t> rows) {
-  std::vector<std::string> lines{printable(column.heading), "(" + printable(column.aggregate) + ")", ""};
-  for (const std::size_t row : rows) {
-    lines.push_back(row < column.values.size() ? values::format_number(column.values[row]) : "");
-  }
-  align_points(std::span(lines).subspan(kHeaderLines));
+/// Draws the rule, and makes all lines equally wide.
+void finish_column(std::vector<std::string>& lines, bool aligns_left) {
   std::size_t width = 0;
   for (const std::string& line : lines) {
     width = std::max(width, width_of(line));
   }
   lines[kHeaderLines - 1].assign(width, '-');
   for (std::string& line : lines) {
-    line.insert(0, width - width_of(line), ' ');
+    line.insert(aligns_left ? line.size() : 0, width - width_of(line), ' ');
   }
+}
+
+/// The heading, the label, a rule and the given rows.
+std::vector<std::string> column_lines(const Column& column, std::span<const std::size_t> rows) {
+  std::vector<std::string> lines{printable(column.heading), "(" + printable(column.aggregate) + ")", ""};
+  for (const std::size_t row : rows) {
+    lines.push_back(row < column.values.size() ? values::format_number(column.values[row]) : "");
+  }
+  align_points(std::span(lines).subspan(kHeaderLines));
+  finish_column(lines, false);
   return lines;
+}
+
+/// Stands beside a minimum or maximum across tasks.
+std::vector<std::string> origin_lines(const Column& column, std::span<const std::size_t> rows) {
+  std::vector<std::string> lines{"", "(where)", ""};
+  for (const std::size_t row : rows) {
+    const auto origin = std::ranges::partition_point(
+        column.origins, [row](const log::Origin& earlier) { return earlier.first_row + earlier.rows <= row; });
+    lines.push_back(origin == column.origins.end()
+                        ? ""
+                        : fmt::format("processor {} on {}", origin->processor, printable(origin->host)));
+  }
+  finish_column(lines, true);
+  return lines;
+}
+
+bool looks_across_tasks(const Table& table) {
+  return std::ranges::any_of(table.columns, [](const Column& column) {
+    return column.aggregate.find(" across tasks of ") != std::string::npos;
+  });
 }
 
 std::string format_table(const Table& table, std::size_t row_limit) {
@@ -73,10 +91,15 @@ std::string format_table(const Table& table, std::size_t row_limit) {
   }
 
   std::vector<std::string> lines(kHeaderLines + shown);
-  for (const Column& column : table.columns) {
-    const std::vector<std::string> cells = column_lines(column, rows);
+  const auto add_column = [&](const std::vector<std::string>& cells) {
     for (std::size_t i = 0; i < lines.size(); ++i) {
       lines[i].append(cells[i]).append(kGap);
+    }
+  };
+  for (const Column& column : table.columns) {
+    add_column(column_lines(column, rows));
+    if (!column.origins.empty()) {
+      add_column(origin_lines(column, rows));
     }
   }
   if (shown < row_count) {
@@ -92,19 +115,21 @@ std::string format_table(const Table& table, std::size_t row_limit) {
 
 }  // namespace
 
+std::string printable(std::string_view text) {
+  std::string plain = valid_utf8(log::without_controls(text));
+  std::ranges::replace(plain, '\t', ' ');
+  return plain;
+}
+
 std::string format_tables(std::span<const Log> logs, TextLimits limits) {
   const auto total =
       static_cast<std::size_t>(std::ranges::count_if(logs, [](const Log& log) { return !log.tables.empty(); }));
   std::string text;
   std::size_t shown = 0;
   for (const Log& log : logs) {
-    if (log.tables.empty()) {
+    const bool has_room = limits.processors == 0 || shown < limits.processors;
+    if (log.tables.empty() || (!has_room && std::ranges::none_of(log.tables, looks_across_tasks))) {
       continue;
-    }
-    if (limits.processors != 0 && shown == limits.processors) {
-      const std::size_t rest = total - shown;
-      return text + (rest == 1 ? "\n... the tables of 1 more processor are in its log\n"
-                               : fmt::format("\n... the tables of {} more processors are in their logs\n", rest));
     }
     ++shown;
     for (const Table& table : log.tables) {
@@ -114,6 +139,10 @@ std::string format_tables(std::span<const Log> logs, TextLimits limits) {
       }
       text += format_table(table, limits.rows);
     }
+  }
+  if (const std::size_t rest = total - shown; rest > 0) {
+    text += rest == 1 ? "\n... the tables of 1 more processor are in its log\n"
+                      : fmt::format("\n... the tables of {} more processors are in their logs\n", rest);
   }
   return text;
 }

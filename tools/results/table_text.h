@@ -11,10 +11,13 @@ namespace parlance::results {
 /// How much fits on a terminal. What is left out is counted in its place. 0 means no limit.
 struct TextLimits {
   std::size_t rows = 60;       ///< of each table: the first and the last are shown
-  std::size_t processors = 8;  ///< of those that have tables
+  std::size_t processors = 8;  ///< of those that have tables, but for those with statistics across tasks
 };
 
 /// The tables as aligned text, under the processor's number if several have tables. Empty if none has.
 [[nodiscard]] std::string format_tables(std::span<const Log> logs, TextLimits limits = {});
+
+/// A log may come from anywhere, so nothing in it may steer the terminal.
+[[nodiscard]] std::string printable(std::string_view text);
 
 }  // namespace parlance::results

@@ -43,10 +43,11 @@ class InterpretBackend final : public backends::Backend {
     const Outcome outcome = session.run(options.setup, ticks);
     const int status = session.report(outcome);
     logbook.finish(outcome);
+    const int judged_status = logbook.report_verdicts(status);
     if (dump && !outcome.progress.planning) {
       dump->write(*request.output);
     }
-    return status;
+    return judged_status;
   }
 };
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <limits>
@@ -9,6 +10,7 @@
 #include "backends/interpret/budget.h"
 #include "backends/interpret/evaluate/selector.h"
 #include "runtime/log/clock.h"
+#include "runtime/log/verdict_text.h"
 #include "runtime/plan/collective_shapes.h"
 #include "runtime/values/standard_options.h"
 #include "runtime/values/text.h"
@@ -39,6 +41,10 @@ Logbook::Logbook(const ir::Compilation& compilation, const Options& options, Wis
   if (wishes_.tables_kept > 0 && wishes_.tables_kept < options_.setup.tasks) {
     has_logged_.resize(static_cast<std::size_t>(options_.setup.tasks));
   }
+  const ir::Program& program = *compilation.program;
+  if (wishes_.judges ? needs_assessing(program) : repeats_until_known(program)) {
+    assessor_ = std::make_unique<Assessor>(program, options_.setup.tasks, wishes_.tasks_per_node);
+  }
 }
 
 bool Logbook::may_keep_table_of(Int processor) {
@@ -60,7 +66,7 @@ bool Logbook::may_keep_table_of(Int processor) {
 }
 
 bool Logbook::may_keep_log_of(Int processor) {
-  return may_keep_table_of(processor) || (wants_files() && settings_.writes_log(processor));
+  return may_keep_table_of(processor) || assessor_ || (wants_files() && settings_.writes_log(processor));
 }
 
 void Logbook::describe_run(values::DataFiles& files) {
@@ -159,6 +165,10 @@ void Logbook::begin(const plan::TaskSet& loggers, values::DataFiles& files) {
 }
 
 void Logbook::output(std::string_view line) {
+  if (wishes_.take_output) {
+    wishes_.take_output(line);
+    return;
+  }
   if (!wishes_.keeps_outputs) {
     session_.print_line(line);
     return;
@@ -172,7 +182,13 @@ void Logbook::output(std::string_view line) {
 
 void Logbook::log(Int processor, const log::ColumnSpec& column, double value) {
   constexpr int kValuesBetweenLooksAtTheClock = 4096;
-  Page& page = *pages_[static_cast<std::size_t>(processor)];
+  if (column.is_watched || (!column.across.empty() && wishes_.judges)) {
+    assessor_->log(processor, column, value);
+  }
+  if (find_page(processor) == nullptr) {
+    return;
+  }
+  Page& page = *find_page(processor);
   if (page.table) {
     page.table->add(column, value);
   }
@@ -185,8 +201,20 @@ void Logbook::log(Int processor, const log::ColumnSpec& column, double value) {
   }
 }
 
+void Logbook::expect(Int processor, std::uint32_t id, const log::Observation& observation) {
+  assessor_->expect(processor, id, observation);
+}
+
 void Logbook::compute_aggregates(Int processor) {
-  Page& page = page_of(processor);
+  if (Page* page = find_page(processor)) {
+    compute_aggregates(*page);
+  }
+  if (assessor_) {
+    assessor_->compute_aggregates(processor);
+  }
+}
+
+void Logbook::compute_aggregates(Page& page) {
   if (page.file) {
     page.file->compute_aggregates();
     pass_on(page.file->take_new_warnings());
@@ -207,8 +235,49 @@ void Logbook::keep_table(Int processor, log::Table& table) {
 }
 
 void Logbook::end_table(Int processor) {
-  compute_aggregates(processor);
-  Page& page = page_of(processor);
+  if (Page* page = find_page(processor)) {
+    end_table(processor, *page);
+  }
+  if (assessor_) {
+    assessor_->end_table(processor);
+  }
+}
+
+void Logbook::end_shared_table() {
+  if (!assessor_) {
+    return;
+  }
+  for (const std::unique_ptr<Page>& page : pages_) {
+    if (page) {
+      compute_aggregates(*page);
+    }
+  }
+  std::map<Int, Table> otherwise_lost;
+  for (const auto& [own, extras] : assessor_->end_shared_table()) {
+    Page* page = find_page(extras.processor);
+    if (page != nullptr && page->file) {
+      page->file->add_extras({&extras, 1});
+    }
+    if (page != nullptr && page->table) {
+      page->table->add_extras(extras);
+    } else {
+      Table& table = otherwise_lost[extras.processor];
+      table.push_back(own);
+      table.insert(table.end(), extras.columns.begin(), extras.columns.end());
+    }
+  }
+  for (auto& [processor, table] : otherwise_lost) {
+    tables_[processor].push_back(std::move(table));
+  }
+  for (Int processor = 0; processor < std::ssize(pages_); ++processor) {
+    if (Page* page = find_page(processor)) {
+      end_table(processor, *page);
+    }
+  }
+}
+
+void Logbook::end_table(Int processor, Page& page) {
+  compute_aggregates(page);
   if (page.file) {
     page.file->end_table();
   }
@@ -236,7 +305,27 @@ void Logbook::pass_on(const std::vector<std::string>& warnings) {
   }
 }
 
+log::Entries Logbook::epilogue_of(Int processor, const Outcome& outcome) const {
+  log::Entries entries = until_loops_.entries();
+  if (!verdicts_.empty()) {
+    const std::vector<log::Verdict> own = assessor_->verdicts_of(processor);
+    std::ranges::move(outcome.ending == Ending::kFinished ? log::verdict_entries(verdicts_, own)
+                                                          : log::verdict_entries(log::only_failed(own)),
+                      std::back_inserter(entries));
+  }
+  return entries;
+}
+
+int Logbook::report_verdicts(int status) const {
+  constexpr int kBadVerdict = 3;
+  values::write_whole(STDERR_FILENO, log::complaints(verdicts_, compilation_.file.name()));
+  return status == 0 && !log::all_passed(verdicts_) ? kBadVerdict : status;
+}
+
 void Logbook::finish(const Outcome& outcome) {
+  if (assessor_ && wishes_.judges) {
+    verdicts_ = outcome.ending == Ending::kFinished ? assessor_->verdicts() : log::only_failed(assessor_->verdicts());
+  }
   for (std::size_t processor = 0; processor < pages_.size(); ++processor) {
     if (pages_[processor] && pages_[processor]->table) {
       keep_table(static_cast<Int>(processor), *pages_[processor]->table);
@@ -246,8 +335,10 @@ void Logbook::finish(const Outcome& outcome) {
     with_files_ = {};
   }
   for (const Int processor : with_files_) {
-    std::optional<log::ProcessorLog> file = keeps_log_of(processor) ? std::move(page_of(processor).file) : std::nullopt;
-    (file ? *file : file.emplace(open(processor))).finish(Session::abort_message(outcome));
+    std::optional<log::ProcessorLog> file =
+        find_page(processor) != nullptr ? std::move(page_of(processor).file) : std::nullopt;
+    (file ? *file : file.emplace(open(processor)))
+        .finish(Session::abort_message(outcome), epilogue_of(processor, outcome));
     pass_on(file->take_new_warnings());
     if (spool_) {
       support::write_standard_output(values::read_file(file->path(), std::numeric_limits<std::size_t>::max()));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -7,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "backends/interpret/command/assessor.h"
 #include "backends/interpret/command/options.h"
 #include "backends/interpret/command/session.h"
 #include "runtime/log/processor_log.h"
@@ -15,7 +17,8 @@
 
 namespace parlance::interpret {
 
-/// A simulated run's outputs and logs. A processor whose log nobody wants costs nothing.
+/// A simulated run's outputs and logs. A processor whose log nobody wants costs nothing, unless the program
+/// needs assessing.
 class Logbook final : public Scribe {
  public:
   /// More files than this are written only if NCPTL_LOG_ONLY asks for them.
@@ -27,6 +30,9 @@ class Logbook final : public Scribe {
     bool keeps_outputs = false;  ///< rather than printing them
     std::vector<std::string> command_line;
     log::Entries timing{{"Simulated", "yes; times are logical ticks, not microseconds"}};
+    Int tasks_per_node = 1;
+    bool judges = true;                                 ///< if not, it ignores expectations and statistics across tasks
+    std::function<void(std::string_view)> take_output;  ///< in place of printing or keeping it
   };
 
   using Table = std::vector<log::PrintedColumn>;
@@ -36,7 +42,15 @@ class Logbook final : public Scribe {
   /// Completes the files, also after a fault. Throws Error if one cannot be written.
   void finish(const Outcome& outcome);
 
+  /// After finish(). If the run did not end, there are only the failures.
+  [[nodiscard]] const std::vector<log::Verdict>& verdicts() const { return verdicts_; }
+  [[nodiscard]] std::vector<log::UntilLoop> until_loops() const { return until_loops_.all(); }
+
+  /// Prints the verdicts that are not passes. Returns the exit status, given that of the run.
+  [[nodiscard]] int report_verdicts(int status) const;
+
   [[nodiscard]] const std::vector<std::string>& outputs() const { return outputs_; }
+  /// Of a processor whose tables are not kept, there are only the columns that have extras, with those.
   [[nodiscard]] const std::map<Int, std::vector<Table>>& tables() const { return tables_; }
   [[nodiscard]] Int loggers() const { return loggers_; }
   [[nodiscard]] bool wrote_files() const { return !with_files_.empty(); }
@@ -44,12 +58,16 @@ class Logbook final : public Scribe {
   [[nodiscard]] bool may_keep_log_of(Int processor) override;
   void begin(const plan::TaskSet& loggers, values::DataFiles& files) override;
   void output(std::string_view line) override;
-  [[nodiscard]] bool keeps_log_of(Int processor) const override {
-    return processor < std::ssize(pages_) && pages_[static_cast<std::size_t>(processor)] != nullptr;
-  }
+  [[nodiscard]] bool keeps_log_of(Int processor) const override { return assessor_ || find_page(processor) != nullptr; }
   void log(Int processor, const log::ColumnSpec& column, double value) override;
   void compute_aggregates(Int processor) override;
   void end_table(Int processor) override;
+  void end_shared_table() override;
+  [[nodiscard]] bool judges() const override { return wishes_.judges; }
+  void expect(Int processor, std::uint32_t id, const log::Observation& observation) override;
+  [[nodiscard]] log::Vote vote(Int processor) override { return assessor_->vote(processor); }
+  void forget_watched(Int processor) override { assessor_->forget_watched(processor); }
+  void end_until(const log::UntilEnd& end) override { until_loops_.note(end); }
   [[nodiscard]] std::string value_of(Int processor, std::string_view key) override;
   void warn(const std::string& text) override;
 
@@ -66,6 +84,12 @@ class Logbook final : public Scribe {
   void choose_files(const plan::TaskSet& loggers);
   [[nodiscard]] log::ProcessorLog open(Int processor) const;
   Page& page_of(Int processor);
+  [[nodiscard]] Page* find_page(Int processor) const {
+    return processor < std::ssize(pages_) ? pages_[static_cast<std::size_t>(processor)].get() : nullptr;
+  }
+  void compute_aggregates(Page& page);
+  void end_table(Int processor, Page& page);
+  [[nodiscard]] log::Entries epilogue_of(Int processor, const Outcome& outcome) const;
   void keep_table(Int processor, log::Table& table);
   void pass_on(const std::vector<std::string>& warnings);
 
@@ -87,6 +111,9 @@ class Logbook final : public Scribe {
 
   std::vector<std::unique_ptr<Page>> pages_;
   std::optional<log::ProcessorLog> sample_;  ///< answers THE VALUE OF for processors without a file
+  std::unique_ptr<Assessor> assessor_;
+  log::UntilLoops until_loops_;
+  std::vector<log::Verdict> verdicts_;
   std::set<std::string> warnings_;
   std::vector<std::string> outputs_;
   std::map<Int, std::vector<Table>> tables_;
