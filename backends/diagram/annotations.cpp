@@ -45,6 +45,9 @@ Annotations::Annotations(const Recording& recording, const Sheet& sheet) {
     if (communicates && act.completed && !act.asynchronous && ends_apart) {
       add("Complete", act.kind, false, act.processor, act.done, act.site);
     }
+    if (act.finished) {
+      add("Complete", act.kind, true, act.processor, act.await.last, act.site);
+    }
   }
 }
 

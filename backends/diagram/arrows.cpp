@@ -73,6 +73,7 @@ Arrows::Arrows(const Recording& recording, const DiagramOptions& options) : opti
     if (act.is_expanded) {
       steps.try_emplace(act.site, act.kind == EventKind::kSynchronize ? Symbol::kBarrierStep
                                   : act.kind == EventKind::kReduce    ? Symbol::kReductionStep
+                                  : moves_blocks(act.kind)            ? Symbol::kBlockStep
                                                                       : Symbol::kMulticastStep);
     }
   }

@@ -70,8 +70,10 @@ void draw_bars(Sheet& sheet, const Grid& grid, const Recording& recording, doubl
   };
   for (const Act& act : recording.acts()) {
     if (waits(act)) {
+      const std::string what = act.name == kUnnamed ? "" : " on" + recording.name_text(act);
       add(Role::kWaiting, Symbol::kWaiting, act, act.completed ? grid.y(act.done) : standstill,
-          act.completed ? "waits, " + times_text(act.posted, act.done, options.is_timed) : "waits for good");
+          act.completed ? "waits" + what + ", " + times_text(act.posted, act.done, options.is_timed)
+                        : "waits" + what + " for good");
     }
   }
   for (const Act& act : recording.acts()) {

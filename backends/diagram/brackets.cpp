@@ -17,12 +17,15 @@ constexpr double kDeepestLabel = 150;
 
 /// What the program asks for, and then how much of that is drawn. One iteration of a repetition goes without saying.
 std::vector<std::string> label_of(const Loop& loop) {
-  const bool is_whole = loop.kind != Kind::kTimed && loop.iterations_run >= loop.count;
+  const bool is_whole =
+      loop.kind != Kind::kTimed && loop.kind != Kind::kUntilKnown && loop.iterations_run >= loop.count;
   std::vector<std::string> lines;
   if (loop.kind == Kind::kForEach) {
     lines = {"for each", counted(loop.count, "value")};
   } else if (loop.kind == Kind::kTimed) {
     lines = {"for " + duration_text(loop.count)};
+  } else if (loop.kind == Kind::kUntilKnown) {
+    lines = {"until known", "at most " + count_text(loop.count)};
   } else {
     lines = {(loop.kind == Kind::kWarmup ? "warm-up × " : "× ") + count_text(loop.count)};
   }

@@ -11,22 +11,35 @@ constexpr double kLanePitch = 7;
 constexpr double kOverhang = 6;
 constexpr double kStemHeight = 16;
 
+struct Look {
+  Role role;
+  Colour colour;
+  Symbol source;
+  Symbol target;
+};
+
+constexpr Look kOfReduction{Role::kReduction, kPurple, Symbol::kContribution, Symbol::kResult};
+constexpr Look kOfBlocks{Role::kBlocks, kBrown, Symbol::kBlockSource, Symbol::kBlockTarget};
+
 /// In ticks a multicast is only its arrows and its root.
 bool has_front(const Act& act) { return act.is_expanded || act.kind != EventKind::kMulticast; }
 
 }  // namespace
 
-Collectives::Collectives(const Recording& recording, const DiagramOptions& options) : options_(options) {
+Collectives::Collectives(const Recording& recording, const DiagramOptions& options)
+    : recording_(recording), options_(options) {
   std::map<Int, Execution> by_number;
   for (const Act& act : recording.acts()) {
-    if (act.collective != interpret::kNoNumber && act.completed && act.done <= options.filter.times.last) {
+    if (act.collective != interpret::kNoNumber && act.has_ended() && act.end() <= options.filter.times.last) {
       by_number[act.collective].members.push_back(&act);
     }
   }
   for (auto& [number, execution] : by_number) {
     std::ranges::sort(execution.members, {}, &Act::processor);
-    const auto order = [](const Act* act) { return std::pair(!act->receives, act->receives ? act->done : -act->done); };
-    execution.end = std::ranges::min(execution.members, {}, order)->done;
+    const auto order = [](const Act* act) {
+      return std::pair(!act->receives, act->receives ? act->end() : -act->end());
+    };
+    execution.end = std::ranges::min(execution.members, {}, order)->end();
     executions_.push_back(std::move(execution));
   }
   std::ranges::stable_sort(executions_, {},
@@ -50,7 +63,7 @@ Collectives::Collectives(const Recording& recording, const DiagramOptions& optio
 void Collectives::demand(Demands& demands) const {
   for (const Execution& execution : executions_) {
     for (const Act* act : execution.members) {
-      demands.moments.push_back(clipped(act->done, options_));
+      demands.moments.push_back(clipped(act->end(), options_));
       if (act->contributes) {
         const Time end = options_.is_timed ? act->posted : std::max(act->posted, execution.end);
         demands.spans.push_back({clipped(act->posted, options_), clipped(end, options_), kStemHeight});
@@ -68,15 +81,30 @@ std::vector<Point> Collectives::front(const Grid& grid, const Execution& executi
   std::vector<Point> points;
   points.reserve(execution.members.size());
   for (const Act* act : execution.members) {
-    points.push_back(grid.at(act->processor, options_.is_timed ? act->done : execution.end) +
+    points.push_back(grid.at(act->processor, options_.is_timed ? act->end() : execution.end) +
                      Point{0, execution.lane * kLanePitch});
   }
   return points;
 }
 
 std::string Collectives::tooltip(const Act& act) const {
-  return fmt::format("{} of {} on {}, {}", act.kind == EventKind::kReduce ? "reduction" : "multicast",
-                     size_text(act.amount), act.processor, times_text(act.posted, act.done, options_.is_timed));
+  return fmt::format("{} of {} on {}, {}", title_of(act), size_text(act.amount), act.processor,
+                     times_text(act.posted, act.end(), options_.is_timed));
+}
+
+/// The marks alone tell a reduction and a multicast, but not one kind of the others from another.
+std::string Collectives::label(const Execution& execution) const {
+  const Act& last = *execution.members.back();
+  if (last.kind == EventKind::kSynchronize) {
+    return recording_.name_text(last).substr(1);
+  }
+  std::string words = size_text(last.amount);
+  if (moves_blocks(last.kind)) {
+    const auto [least, most] = std::ranges::minmax(execution.members, {}, &Act::amount);
+    words = least->amount == most->amount ? words : size_text(least->amount) + "–" + size_text(most->amount);
+  }
+  const bool is_plain = !moves_blocks(last.kind) && last.form == Reducing::kWhole;
+  return (is_plain ? words : fmt::format("{}, {}", title_of(last), words)) + recording_.name_text(last);
 }
 
 void Collectives::draw_barrier(Sheet& sheet, const Grid& grid, const Execution& execution) const {
@@ -99,31 +127,31 @@ void Collectives::draw_barrier(Sheet& sheet, const Grid& grid, const Execution& 
   }
 }
 
-void Collectives::draw_reduction(Sheet& sheet, const Grid& grid, const Execution& execution) const {
+void Collectives::draw_meeting(Sheet& sheet, const Grid& grid, const Execution& execution) const {
   const std::vector<Point> points = front(grid, execution);
   const SiteId site = execution.members.front()->site;
+  const Look& look = moves_blocks(execution.members.front()->kind) ? kOfBlocks : kOfReduction;
   if (!options_.is_timed) {
-    sheet.attribute(sheet.add(Role::kReduction, Line{points.front(), points.back()}, stroked(kPurple, 2)), site);
+    sheet.attribute(sheet.add(look.role, Line{points.front(), points.back()}, stroked(look.colour, 2)), site);
   }
   for (std::size_t i = 0; i < points.size() && !options_.is_timed; ++i) {
     const Act& act = *execution.members[i];
     const Line stem{grid.at(act.processor, act.contributes ? act.posted : execution.end),
-                    {points[i].x, std::max(points[i].y, grid.y(act.done))}};
-    if (stem.to.y > stem.from.y) {
-      sheet.attribute(sheet.add(Role::kReduction, stem, stroked(kPurple)), site);
+                    {points[i].x, std::max(points[i].y, grid.y(act.end()))}};
+    if (stem.to.y > stem.from.y && !act.asynchronous) {
+      sheet.attribute(sheet.add(look.role, stem, stroked(look.colour)), site);
     }
   }
   for (const Act* act : execution.members) {
     if (act->contributes && act->posted >= options_.filter.times.first) {
       const Point at = grid.at(act->processor, act->posted);
-      sheet.attribute(sheet.add(Role::kReduction, badge(Symbol::kContribution, at), Symbol::kContribution), site,
-                      tooltip(*act));
+      sheet.attribute(sheet.add(look.role, badge(look.source, at), look.source), site, tooltip(*act));
     }
   }
   for (std::size_t i = 0; i < points.size(); ++i) {
     if (const Act& act = *execution.members[i]; act.receives) {
-      const Point at{points[i].x, std::max(points[i].y, grid.y(act.done))};
-      sheet.attribute(sheet.add(Role::kReduction, badge(Symbol::kResult, at), Symbol::kResult), site, tooltip(act));
+      const Point at{points[i].x, std::max(points[i].y, grid.y(act.end()))};
+      sheet.attribute(sheet.add(look.role, badge(look.target, at), look.target), site, tooltip(act));
     }
   }
 }
@@ -141,7 +169,7 @@ void Collectives::draw_multicast(Sheet& sheet, const Grid& grid, const Execution
   }
   for (const Act* act : execution.members) {
     if (act->is_expanded && act->receives && (act->peer != act->processor || execution.members.back()->contributes)) {
-      add(*act, Symbol::kMulticastTarget, act->done);
+      add(*act, Symbol::kMulticastTarget, act->end());
     }
   }
 }
@@ -151,8 +179,8 @@ void Collectives::draw(Sheet& sheet, const Grid& grid, SizeLabels& labels) const
     const Act& first = *execution.members.front();
     if (first.kind == EventKind::kSynchronize) {
       draw_barrier(sheet, grid, execution);
-    } else if (first.kind == EventKind::kReduce) {
-      draw_reduction(sheet, grid, execution);
+    } else if (first.kind != EventKind::kMulticast) {
+      draw_meeting(sheet, grid, execution);
     } else {
       draw_multicast(sheet, grid, execution);
     }
@@ -160,11 +188,11 @@ void Collectives::draw(Sheet& sheet, const Grid& grid, SizeLabels& labels) const
       continue;
     }
     const std::vector<Point> points = front(grid, execution);
-    if (first.kind != EventKind::kSynchronize) {
+    if (first.kind != EventKind::kSynchronize || first.name != kUnnamed) {
       const Act& last = *execution.members.back();
       const bool is_marked_at_end = !options_.is_timed || last.receives;
       labels.add_beside(is_marked_at_end ? points.back() : grid.at(last.processor, last.posted), first.site,
-                        last.amount);
+                        label(execution));
     }
     if (!options_.is_timed) {
       labels.avoid(Line{points.front(), points.back()});

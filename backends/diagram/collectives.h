@@ -5,7 +5,7 @@
 
 namespace parlance::diagram {
 
-/// The marks of barriers, reductions and multicasts. Their messages are arrows like any others.
+/// The marks of collectives. Their messages are arrows like any others.
 class Collectives {
  public:
   Collectives(const Recording& recording, const DiagramOptions& options);
@@ -15,17 +15,19 @@ class Collectives {
 
  private:
   struct Execution {
-    std::vector<const Act*> members;  ///< those that completed it in the window, by processor
+    std::vector<const Act*> members;  ///< those that ended it in the window, by processor
     Time end = 0;                     ///< when the first that waits for it was let go
     int lane = 0;                     ///< which keeps it off others that end at the same time
   };
 
   void draw_barrier(Sheet& sheet, const Grid& grid, const Execution& execution) const;
-  void draw_reduction(Sheet& sheet, const Grid& grid, const Execution& execution) const;
+  void draw_meeting(Sheet& sheet, const Grid& grid, const Execution& execution) const;
   void draw_multicast(Sheet& sheet, const Grid& grid, const Execution& execution) const;
   [[nodiscard]] std::vector<Point> front(const Grid& grid, const Execution& execution) const;
   [[nodiscard]] std::string tooltip(const Act& act) const;
+  [[nodiscard]] std::string label(const Execution& execution) const;
 
+  const Recording& recording_;
   const DiagramOptions& options_;
   std::vector<Execution> executions_;  ///< by end
 };

@@ -13,6 +13,7 @@
 #include "backends/diagram/brackets.h"
 #include "backends/diagram/collectives.h"
 #include "backends/diagram/critical_path.h"
+#include "backends/diagram/pending.h"
 #include "backends/diagram/summary.h"
 #include "backends/diagram/wording.h"
 #include "backends/explain/text_layout.h"
@@ -65,6 +66,7 @@ double draw_events(Sheet& sheet, const Recording& recording, const interpret::Ou
   demand_for_bars(demands, recording, options);
   favour_long_spans(demands.spans, options.is_timed);
   collectives.demand(demands);
+  demand_for_pending(demands, recording, options);
   annotations.demand(demands);
   demand_for_brackets(demands, recording, options);
   const TimeScale scale(std::move(demands), options.is_timed);
@@ -80,6 +82,7 @@ double draw_events(Sheet& sheet, const Recording& recording, const interpret::Ou
   columns.draw(sheet, grid.left, end);
   SizeLabels labels;
   draw_bars(sheet, grid, recording, end, labels);
+  draw_pending(sheet, grid, recording, end, labels);
   arrows.draw(sheet, grid, labels);
   collectives.draw(sheet, grid, labels);
   const double bottom = is_stuck ? draw_standstill(sheet, grid, recording, outcome, end) : end;

@@ -6,8 +6,9 @@ using interpret::EventKind;
 
 EventKinds communication_events() {
   EventKinds kinds;
-  for (const EventKind kind : {EventKind::kSend, EventKind::kReceive, EventKind::kAwait, EventKind::kMulticast,
-                               EventKind::kReduce, EventKind::kSynchronize}) {
+  for (const EventKind kind :
+       {EventKind::kSend, EventKind::kReceive, EventKind::kAwait, EventKind::kMulticast, EventKind::kReduce,
+        EventKind::kSynchronize, EventKind::kGather, EventKind::kScatter, EventKind::kExchange}) {
     kinds.set(static_cast<std::size_t>(kind));
   }
   return kinds;

@@ -15,6 +15,7 @@ inline constexpr Colour kBlue{0, 114, 178};
 inline constexpr Colour kSkyBlue{86, 180, 233};
 inline constexpr Colour kGreen{0, 158, 115};
 inline constexpr Colour kOrange{230, 159, 0};
+inline constexpr Colour kBrown{153, 76, 0};     ///< their vermilion, darker to differ from red
 inline constexpr Colour kPurple{181, 84, 138};  ///< darker than theirs, to differ from orange in grey
 inline constexpr Colour kYellow{247, 236, 110};
 inline constexpr Colour kRed{204, 34, 17};

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "backends/explain/text_layout.h"
+
 namespace parlance::diagram {
 namespace {
 
@@ -39,8 +41,13 @@ bool is_delay(EventKind kind) {
   return kind == EventKind::kCompute || kind == EventKind::kSleep || kind == EventKind::kTouch;
 }
 
+bool moves_blocks(EventKind kind) {
+  return kind == EventKind::kGather || kind == EventKind::kScatter || kind == EventKind::kExchange;
+}
+
 bool is_collective(EventKind kind) {
-  return kind == EventKind::kMulticast || kind == EventKind::kReduce || kind == EventKind::kSynchronize;
+  return moves_blocks(kind) || kind == EventKind::kMulticast || kind == EventKind::kReduce ||
+         kind == EventKind::kSynchronize;
 }
 
 Recording::Recording(const ir::Compilation& compilation, Int tasks, const DiagramOptions& options)
@@ -50,7 +57,8 @@ Recording::Recording(const ir::Compilation& compilation, Int tasks, const Diagra
       kinds_(kinds_drawn(options)),
       is_timed_(options.is_timed),
       most_events_(options.most_events),
-      density_(chosen_.size()) {
+      density_(chosen_.size()),
+      names_(compilation.program->operation_names) {
   const std::vector<Range>& lines = options.filter.lines;
   for (const Site& site : compilation.program->sites) {
     chosen_sites_.push_back(lines.empty() || std::ranges::any_of(lines, [&](Range range) {
@@ -75,14 +83,32 @@ bool Recording::count(Int rank, Time time) {
   if (events_++ == most_events_) {
     acts_ = std::vector<Act>();
     messages_ = std::vector<Message>();
+    pending_.clear();
     loops_.clear();
     open_loops_.clear();
   }
   return !is_summary();
 }
 
+std::string Recording::name_text(const Act& act) const {
+  constexpr std::size_t kLongestName = 24;
+  return act.name == kUnnamed ? "" : " \"" + explain::printable(names_[act.name - 1], kLongestName) + "\"";
+}
+
+void Recording::note_awaited(const interpret::Activity& await) {
+  for (const interpret::Request& request : await.requests) {
+    if (const auto index = pending_.extract({await.event.processor, request.collective})) {
+      acts_[index.mapped()].finished = request.finished;
+      acts_[index.mapped()].await = {await.event.posted, await.event.done};
+    }
+  }
+}
+
 void Recording::on_activity(const interpret::Activity& activity) {
   const interpret::Event& event = activity.event;
+  if (!pending_.empty()) {
+    note_awaited(activity);
+  }
   if (!kinds_[static_cast<std::size_t>(event.kind)] || !chosen_sites_[event.site] ||
       !is_in_window(event.posted, event.completed ? event.done : Range().last)) {
     return;
@@ -93,6 +119,10 @@ void Recording::on_activity(const interpret::Activity& activity) {
   }
   acts_.push_back({event, activity.collective});
   acts_.back().members = nullptr;
+  acts_.back().sizes = {};
+  if (acts_.back().is_pending()) {
+    pending_[{event.processor, activity.collective}] = acts_.size() - 1;
+  }
 
   const auto open = open_loops_.find(event.processor);
   const bool is_idle = event.kind == EventKind::kAwait && activity.requests.empty();

@@ -14,9 +14,27 @@ namespace parlance::diagram {
 using interpret::EventKind;
 using interpret::Message;
 
-/// An event that is kept. It has no `members`.
+/// Computing, sleeping and touching memory.
+[[nodiscard]] bool is_delay(EventKind kind);
+
+/// A gather, a scatter or an exchange.
+[[nodiscard]] bool moves_blocks(EventKind kind);
+
+[[nodiscard]] bool is_collective(EventKind kind);
+
+/// An event that is kept. It has no `members` or `sizes`.
 struct Act : interpret::Event {
+  [[nodiscard]] bool is_pending() const { return asynchronous && is_collective(kind); }
+
+  /// When the processor's part in it was over, if it ever was.
+  [[nodiscard]] Time end() const { return finished.value_or(done); }
+  [[nodiscard]] bool has_ended() const { return is_pending() ? finished.has_value() : completed; }
+
   Int collective = interpret::kNoNumber;
+
+  // Of an asynchronous collective that has been awaited.
+  std::optional<Time> finished;
+  Range await;
 };
 
 /// One execution of a loop.
@@ -54,6 +72,9 @@ class Recording final : public interpret::Observer {
   [[nodiscard]] const std::vector<Act>& acts() const { return acts_; }
   [[nodiscard]] const std::vector<Message>& messages() const { return messages_; }
 
+  /// ` "gradients"`, or nothing if it has no name.
+  [[nodiscard]] std::string name_text(const Act& act) const;
+
   /// With those in which a task is stuck.
   [[nodiscard]] std::vector<Loop> loops() const;
 
@@ -68,6 +89,7 @@ class Recording final : public interpret::Observer {
   static void close(std::vector<OpenLoop>& open, std::map<Int, Loop>& loops);
   [[nodiscard]] bool is_in_window(Time start, Time end) const;
   [[nodiscard]] bool has_kept(Int processor, const std::optional<Message::End>& end) const;
+  void note_awaited(const interpret::Activity& await);
   [[nodiscard]] bool count(Int rank, Time time);
 
   Int tasks_;
@@ -82,14 +104,11 @@ class Recording final : public interpret::Observer {
   bool is_folded_ = false;
   Density density_;
   std::vector<Act> acts_;
+  std::map<std::pair<Int, Int>, std::size_t> pending_;  ///< acts, by processor and collective
+  std::vector<std::string> names_;
   std::vector<Message> messages_;
   std::map<Int, Loop> loops_;
   std::unordered_map<Int, std::vector<OpenLoop>> open_loops_;  ///< by processor
 };
-
-/// Computing, sleeping and touching memory.
-[[nodiscard]] bool is_delay(EventKind kind);
-
-[[nodiscard]] bool is_collective(EventKind kind);
 
 }  // namespace parlance::diagram

@@ -7,9 +7,9 @@ namespace parlance::diagram {
 
 std::string_view name_of(Role role) {
   constexpr std::array<std::string_view, static_cast<std::size_t>(Role::kLegend) + 1> kNames{
-      "caption",   "axis",       "task",      "lifeline", "message",       "step",    "multicast",
-      "reduction", "barrier",    "computing", "sleeping", "waiting",       "event",   "loop",
-      "label",     "annotation", "stuck",     "cycle",    "critical-path", "density", "legend"};
+      "caption", "axis",       "task",    "lifeline",  "message",       "step",    "multicast", "reduction",
+      "barrier", "blocks",     "pending", "computing", "sleeping",      "waiting", "event",     "loop",
+      "label",   "annotation", "stuck",   "cycle",     "critical-path", "density", "legend"};
   return kNames[static_cast<std::size_t>(role)];
 }
 

@@ -98,6 +98,8 @@ enum class Role : std::uint8_t {
   kMulticast,
   kReduction,
   kBarrier,
+  kBlocks,   ///< of a gather, a scatter or an exchange
+  kPending,  ///< an asynchronous collective, while it is under way
   kComputing,
   kSleeping,
   kWaiting,

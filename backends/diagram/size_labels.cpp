@@ -130,14 +130,14 @@ void SizeLabels::draw(Sheet& sheet, double left, double right, double bottom, do
   std::ranges::for_each(boxes_, [&](const Rectangle& box) { ink.mark(box); });
 
   Int omitted = 0;
-  const auto write = [&](const std::optional<Rectangle>& box, Int size, SiteId site) {
+  const auto write = [&](const std::optional<Rectangle>& box, const std::string& words, SiteId site) {
     if (!box) {
       ++omitted;
       return;
     }
     labels.mark(Rectangle{box->corner - Point{2, 0}, box->size + Point{4, 0}});
     const Text text{.at = box->corner + Point{box->size.x / 2, box->size.y - 0.6},
-                    .words = size_text(size),
+                    .words = words,
                     .size = kSmallText,
                     .anchor = Anchor::kMiddle,
                     .has_halo = true};
@@ -145,11 +145,10 @@ void SizeLabels::draw(Sheet& sheet, double left, double right, double bottom, do
   };
   const Mark* labelled = nullptr;
   for (const Mark& mark : marks_) {
-    if (labelled == nullptr || mark.size != labelled->size || mark.site != labelled->site ||
+    if (labelled == nullptr || mark.words != labelled->words || mark.site != labelled->site ||
         mark.at.y > labelled->at.y + kRepeatAfter) {
-      const Rectangle box{mark.at + Point{7, -kLabelHeight / 2},
-                          {text_width(size_text(mark.size), kSmallText), kLabelHeight}};
-      write(labels.cells_in(box) == 0 ? std::optional(box) : std::nullopt, mark.size, mark.site);
+      const Rectangle box{mark.at + Point{7, -kLabelHeight / 2}, {text_width(mark.words, kSmallText), kLabelHeight}};
+      write(labels.cells_in(box) == 0 ? std::optional(box) : std::nullopt, mark.words, mark.site);
       labelled = &mark;
     }
   }
@@ -179,7 +178,7 @@ void SizeLabels::draw(Sheet& sheet, double left, double right, double bottom, do
       consider({{right + 7, (first.from.y + first.to.y - size.y) / 2}, size},
                group.lines.size() >= kCrowd ? -1 : kMarginCost);
     }
-    write(best, group.size, group.site);
+    write(best, size_text(group.size), group.site);
   }
   if (omitted > 0) {
     sheet.note(counted(omitted, "size") + " found no room.");

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <string>
 #include <vector>
 
 #include "backends/diagram/sheet.h"
@@ -14,7 +15,7 @@ class SizeLabels {
   void add(const Line& arrow, SiteId site, Int size, Colour colour);
 
   /// Of a collective, whose rightmost mark is at that point.
-  void add_beside(Point mark, SiteId site, Int size) { marks_.push_back({mark, site, size}); }
+  void add_beside(Point mark, SiteId site, std::string words) { marks_.push_back({mark, site, std::move(words)}); }
 
   /// Something else that a label should not cover.
   void avoid(const Line& line) { lines_.push_back(line); }
@@ -36,7 +37,7 @@ class SizeLabels {
   struct Mark {
     Point at;
     SiteId site;
-    Int size;
+    std::string words;
   };
 
   std::vector<Mark> marks_;

@@ -27,8 +27,12 @@ constexpr std::array<Entry, static_cast<std::size_t>(Symbol::kCycle) + 1> kEntri
     {"gives to a reduction", Form::kBadge, outlined(kPurple, kWhite, 1)},
     {"gets its result", Form::kBadge, outlined(kPurple, kPurple)},
     {"step of a reduction", Form::kFilledArrow, stroked(tint(kPurple, 0.6), 0.6)},
+    {"gives blocks", Form::kBadge, outlined(kBrown, kWhite, 1)},
+    {"gets blocks", Form::kBadge, outlined(kBrown, kBrown)},
+    {"step that moves blocks", Form::kFilledArrow, stroked(tint(kBrown, 0.6), 0.6)},
     {"barrier", Form::kRule, stroked(kGreen, 3)},
     {"step of a barrier", Form::kFilledArrow, stroked(tint(kGreen, 0.6), 0.6)},
+    {"collective in the background", Form::kRule, stroked(kInk, 0.7, {2, 1.5})},
     {"step of a collective", Form::kFilledArrow, stroked(tint(kGrey, 0.7), 0.6)},
     {"computing", Form::kBar, outlined(kInk, kSkyBlue, 0.5)},
     {"sleeping", Form::kBar, {kInk, kWhite, 0.6, {1.5, 1.2}}},
@@ -67,6 +71,8 @@ Shape badge(Symbol symbol, Point centre) {
     case Symbol::kMulticastTarget: return Rectangle{centre - Point{2.5, 2.5}, {5, 5}};
     case Symbol::kContribution: return around(centre, {{-3.5, -2.5}, {3.5, -2.5}, {0, 3.5}});
     case Symbol::kResult: return around(centre, {{0, -4}, {4, 0}, {0, 4}, {-4, 0}});
+    case Symbol::kBlockSource: return around(centre, {{-3, -3.5}, {3, -3.5}, {3, 1}, {0, 4}, {-3, 1}});
+    case Symbol::kBlockTarget: return Circle{centre, 3};
     case Symbol::kStuck:
       return around(centre, {{0, -1.5},
                              {3.5, -5},

@@ -56,6 +56,25 @@ std::string times_text(interpret::Time start, interpret::Time end, bool is_timed
   return is_timed ? times + " µs" : (end == start ? "tick " : "ticks ") + times;
 }
 
+std::string_view title_of(const interpret::Event& event) {
+  using enum interpret::EventKind;
+  switch (event.kind) {
+    case kSynchronize: return "barrier";
+    case kMulticast: return "multicast";
+    case kGather: return "gather";
+    case kScatter: return "scatter";
+    case kExchange: return "exchange";
+    default: break;
+  }
+  switch (event.form) {
+    case Reducing::kScan: return "scan";
+    case Reducing::kExclusiveScan: return "exclusive scan";
+    case Reducing::kScatter: return "reduce and scatter";
+    case Reducing::kWhole: break;
+  }
+  return "reduction";
+}
+
 std::string size_text(Int bytes) {
   constexpr std::array kUnits{"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
   std::size_t unit = 0;

@@ -27,6 +27,9 @@ namespace parlance::diagram {
 /// `tick 3`, `ticks 3–4`, `0.5–1.25 µs`.
 [[nodiscard]] std::string times_text(interpret::Time start, interpret::Time end, bool is_timed);
 
+/// Of a collective: `barrier`, `exclusive scan`, `gather`.
+[[nodiscard]] std::string_view title_of(const interpret::Event& event);
+
 /// Short, but never the same for two sizes: `4 KiB`, `4097 B`.
 [[nodiscard]] std::string size_text(Int bytes);
 

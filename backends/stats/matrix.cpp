@@ -5,8 +5,8 @@ namespace parlance::stats {
 using interpret::EventKind;
 
 void TrafficMatrix::on_event(const interpret::Event& event) {
-  for_each_target(event, [&](Int target) {
-    const Volume message = one_message(event);
+  for_each_target(event, [&](Int target, Int bytes) {
+    const Volume message = one_message(bytes);
     rows_.add(event.processor, {static_cast<std::int32_t>(target), 1, message.bytes});
     budget_.require(static_cast<double>(rows_.bytes()), "the traffic matrix");
     (target == event.processor ? totals_.to_self : totals_.sent) += message;

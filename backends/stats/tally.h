@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <span>
 #include <vector>
 
@@ -54,6 +55,9 @@ class Tally final : public interpret::Listener {
 
   void count_event(const interpret::Event& event);
   void count_sent(const interpret::Event& event, Account& account);
+  void add_sent(Account& account, Int bytes, Int messages, Int crossing);
+  void count_blocks(const interpret::Event& event, Account& account);
+  void count_awaited(const interpret::Event& event, Account& account);
   void note_placement(Int task, Int processor);
   void check_memory() const;
 
@@ -61,6 +65,7 @@ class Tally final : public interpret::Listener {
   interpret::Budget budget_;
   std::size_t dense_bytes_;
   std::vector<Account> accounts_;
+  std::map<std::pair<Int, NameId>, Volume> named_;  ///< pending receives that have a name, by processor
   std::array<std::vector<Int>, interpret::kEventKinds> events_;
   Volume total_sent_;
   Volume crossings_;

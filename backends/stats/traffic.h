@@ -20,19 +20,31 @@ struct Volume {
   }
 };
 
-[[nodiscard]] inline Volume one_message(const interpret::Event& event) { return {1, static_cast<Count>(event.amount)}; }
+[[nodiscard]] inline Volume one_message(Int bytes) { return {1, static_cast<Count>(bytes)}; }
 
-/// Calls `visit` with the target of each message that the event has sent, which may be the event's own processor.
+[[nodiscard]] inline bool moves_blocks(interpret::EventKind kind) {
+  using enum interpret::EventKind;
+  return kind == kGather || kind == kScatter || kind == kExchange;
+}
+
+/// Calls `visit` with the target and the size of each message that the event has sent, in ticks. A block is a message,
+/// and its target may be the event's own processor.
 template <typename Visit>
 void for_each_target(const interpret::Event& event, Visit visit) {
+  using enum interpret::EventKind;
   if (!event.completed) {
     return;
   }
-  if (event.kind == interpret::EventKind::kSend) {
-    visit(event.peer);
-  } else if (event.kind == interpret::EventKind::kMulticast && event.peer == event.processor) {
+  if (event.kind == kSend || (event.kind == kGather && event.contributes && event.has_root)) {
+    visit(event.peer, event.amount);
+  } else if (event.kind == kMulticast ? event.peer == event.processor : moves_blocks(event.kind) && event.contributes) {
+    const bool varies = event.kind == kScatter && !event.sizes.empty();
+    std::size_t member = 0;
     for (const Int target : *event.members) {
-      visit(target);
+      if (event.kind != kScatter || target != event.processor || event.receives) {
+        visit(target, varies ? event.sizes[member] : event.amount);
+      }
+      ++member;
     }
   }
 }

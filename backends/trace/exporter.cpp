@@ -41,6 +41,9 @@ bool is_local(EventKind kind) {
     case EventKind::kAwait:
     case EventKind::kSynchronize:
     case EventKind::kMulticast:
+    case EventKind::kGather:
+    case EventKind::kScatter:
+    case EventKind::kExchange:
     case EventKind::kReduce: return false;
     default: return true;
   }

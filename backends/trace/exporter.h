@@ -9,7 +9,7 @@
 
 #include "backends/interpret/interpreter.h"
 #include "backends/trace/groups.h"
-#include "backends/trace/requests.h"
+#include "backends/trace/named_requests.h"
 #include "runtime/collectives/algorithms.h"
 
 namespace parlance::trace {
@@ -51,11 +51,18 @@ struct Step {
   const Event& event;
   Int sequence = 0;  ///< ascends in the processor's own order, which is not always the order of arrival here
   Time end = 0;      ///< in ticks, the one that the event takes is included
-  const PendingRequests* requests = nullptr;  ///< of an AWAIT; those of its processor are the ones that it completes
+  const NamedRequests* requests = nullptr;  ///< of an AWAIT
+  std::uint32_t request = 0;                ///< the number of an asynchronous operation's
 
   // Of a collective, unless it is stuck before they can be known.
   const Group* group = nullptr;
   std::span<const Call> calls;  ///< two where a reduction's result is handed on, in ticks
+
+  // Of an AWAIT: those that it completes.
+  [[nodiscard]] Int request_count() const { return requests->count(event.processor, event.name); }
+  void for_each_request(const PendingRequests::Visitor& visit) const {
+    requests->for_each(event.processor, event.name, visit);
+  }
 };
 
 /// One that has arrived, and whose receive has been posted.

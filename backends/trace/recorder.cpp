@@ -5,13 +5,22 @@
 #include <cstring>
 #include <limits>
 
-#include "backends/interpret/joint_plan.h"
+#include "backends/trace/invocations.h"
 #include "runtime/plan/collective_shapes.h"
 #include "runtime/values/error.h"
 
 namespace parlance::trace {
 
+namespace {
+
 using collectives::Kind;
+
+/// Pairs the ends of multicasts in ticks. No message has a negative one.
+Int multicast_tag(SiteId site) { return -1 - Int{site}; }
+
+SiteId site_of(Int multicast_tag) { return static_cast<SiteId>(-1 - multicast_tag); }
+
+}  // namespace
 
 Recorder::Recorder(interpret::Setup& setup, Exporter& exporter, const interpret::TimingModel* ticks)
     : exporter_(exporter),
@@ -49,8 +58,8 @@ void Recorder::on_event(const Event& event) {
   } else if (event.kind == EventKind::kAwait) {
     step.requests = &requests_;
     exporter_.on_step(step);
-    end_requests(event.processor, event.completed ? event.done : Pairing::kNever);
-  } else if (event.kind == EventKind::kMulticast && !event.is_expanded) {
+    end_requests(event.processor, event.name, event.completed ? event.done : Pairing::kNever);
+  } else if (event.kind == EventKind::kMulticast && !event.is_expanded && !event.asynchronous) {
     on_multicast_in_ticks(step);
   } else if (!is_local(event.kind)) {
     on_collective(step);
@@ -59,15 +68,16 @@ void Recorder::on_event(const Event& event) {
   }
 }
 
-void Recorder::on_transfer(const Step& step) {
+void Recorder::on_transfer(Step step) {
   const Event& event = step.event;
   const bool sends = event.kind == EventKind::kSend;
   totals_.unused_tag = std::max(totals_.unused_tag, event.tag + 1);
-  exporter_.on_step(step);
   if (event.asynchronous) {
-    requests_.add(event.processor, {step.sequence, sends, event.posted, event.amount,
-                                    static_cast<std::int32_t>(event.peer), static_cast<std::int32_t>(event.tag)});
+    step.request = requests_.add(event.processor, event.name,
+                                 {step.sequence, sends, event.posted, event.amount,
+                                  static_cast<std::int32_t>(event.peer), static_cast<std::int32_t>(event.tag)});
   }
+  exporter_.on_step(step);
   if (wants_messages_ && sends) {
     pairing_.add_dispatched_send({event.processor, event.peer, event.tag}, step.sequence,
                                  {.posted = event.posted, .size = event.amount, .site = event.site}, event.sequence);
@@ -77,16 +87,16 @@ void Recorder::on_transfer(const Step& step) {
   }
 }
 
-void Recorder::end_requests(Int processor, Time completed) {
+void Recorder::end_requests(Int processor, NameId name, Time completed) {
   if (wants_messages_) {
-    requests_.for_each(processor, [&](const Request& request, Int /*index*/) {
-      if (!request.sends) {
+    requests_.for_each(processor, name, [&](const Request& request, Int /*index*/) {
+      if (!request.sends && !request.is_collective()) {
         pairing_.add_receive({request.peer, processor, request.tag},
                              {request.sequence, false, request.posted, completed});
       }
     });
   }
-  requests_.clear(processor);
+  requests_.clear(processor, name);
 }
 
 void Recorder::on_message(const interpret::Passage& passage) {
@@ -108,25 +118,33 @@ void Recorder::on_message(const interpret::Passage& passage) {
 }
 
 /// A statement mostly has the members that it had last time, and comparing bytes is the quickest way to see so.
-const Group& Recorder::group_of(const Event& event) {
-  last_groups_.resize(std::max<std::size_t>(last_groups_.size(), event.site + std::size_t{1}));
-  const Group*& group = last_groups_[event.site];
-  const auto intervals = event.members->intervals();
+const Group& Recorder::group_of(SiteId site, const plan::TaskSet& members) {
+  last_groups_.resize(std::max<std::size_t>(last_groups_.size(), site + std::size_t{1}));
+  const Group*& group = last_groups_[site];
+  const auto intervals = members.intervals();
   if (group == nullptr || group->members().intervals().size() != intervals.size() ||
       std::memcmp(group->members().intervals().data(), intervals.data(), intervals.size_bytes()) != 0) {
-    group = &groups_.of(*event.members);
+    group = &groups_.of(members);
   }
   return *group;
 }
 
 void Recorder::on_collective(Step step) {
   const Event& event = step.event;
-  step.group = &group_of(event);
-  if (event.is_expanded || event.kind == EventKind::kSynchronize) {
-    const Call call = event.is_expanded ? Call{event.expansion->call.kind, step.group, event.peer}
-                                        : Call{Kind::kBarrier, step.group, step.group->members().lowest()};
+  step.group = &group_of(event.site, event.held_with != nullptr ? *event.held_with : *event.members);
+  if (event.is_expanded || event.kind != EventKind::kReduce || !is_in_language_1_5(event)) {
+    const Call call{kind_of(event), step.group, event.has_root ? event.peer : step.group->members().lowest()};
     step.calls = {&call, 1};
+    if (event.asynchronous) {
+      const Invocation made = invocation_of(event, call);
+      step.request = requests_.add(
+          event.processor, event.name,
+          {step.sequence, false, event.posted, made.sent, made.root, made.group, made.received, made.routine});
+    }
     exporter_.on_step(step);
+    if (event.held_with != nullptr && wants_messages_) {
+      pair_pending_multicast(step);
+    }
   } else if (!event.completed) {
     exporter_.on_step(step);
   } else {
@@ -143,10 +161,9 @@ void Recorder::on_collective(Step step) {
 /// Only the root knows the members, so a target's step waits until it has been paired with the root's.
 void Recorder::on_multicast_in_ticks(Step step) {
   const Event& event = step.event;
-  const Int tag = -1 - Int{event.site};
   if (event.processor != event.peer) {
     pairing_.add_receive(
-        {event.peer, event.processor, tag},
+        {event.peer, event.processor, multicast_tag(event.site)},
         {step.sequence, event.in_warmup, event.posted, event.completed ? event.done : Pairing::kNever, event.amount});
     return;
   }
@@ -156,11 +173,36 @@ void Recorder::on_multicast_in_ticks(Step step) {
   step.group = call.group;
   step.calls = {&call, 1};
   exporter_.on_step(step);
-  for (const Int target : members) {
+  add_multicast_sends(step);
+}
+
+void Recorder::add_multicast_sends(const Step& step) {
+  const Event& event = step.event;
+  for (const Int target : *event.members) {
     if (target != event.processor) {
-      pairing_.add_send({event.processor, target, tag}, step.sequence,
-                        {event.posted, event.posted, Pairing::kNever, event.amount, event.site, call.group->number()});
+      pairing_.add_send({event.processor, target, multicast_tag(event.site)}, step.sequence,
+                        {event.posted, event.posted, Pairing::kNever, event.amount, event.site, step.group->number()});
     }
+  }
+}
+
+void Recorder::pair_pending_multicast(const Step& step) {
+  const Event& event = step.event;
+  pending_multicasts_.insert(event.site);
+  if (event.processor == event.peer) {
+    add_multicast_sends(step);
+  } else {
+    pending_targets_[{event.processor, event.sequence}] = {
+        {event.peer, event.processor, multicast_tag(event.site)},
+        {step.sequence, event.in_warmup, event.posted, Pairing::kNever, event.amount}};
+  }
+}
+
+void Recorder::on_completion(const interpret::Completion& completion) {
+  if (const auto target = pending_targets_.extract({completion.processor, completion.sequence})) {
+    auto [channel, receive] = target.mapped();
+    receive.completed = completion.finished;
+    pairing_.add_receive(channel, receive);
   }
 }
 
@@ -169,7 +211,7 @@ void Recorder::pass_on_target(const Pairing::Channel& channel, const Pairing::Se
   const Event event{.kind = EventKind::kMulticast,
                     .completed = receive.completed != Pairing::kNever,
                     .in_warmup = receive.in_warmup,
-                    .site = static_cast<SiteId>(-1 - channel.tag),
+                    .site = site_of(channel.tag),
                     .processor = channel.receiver,
                     .peer = channel.sender,
                     .amount = receive.size,
@@ -185,11 +227,11 @@ void Recorder::pass_on_target(const Pairing::Channel& channel, const Pairing::Se
 
 Totals Recorder::finish() {
   for (Int processor = 0; processor < tasks_; ++processor) {
-    end_requests(processor, Pairing::kNever);
+    end_requests(processor, kUnnamed, Pairing::kNever);
   }
   pairing_.drain([this](const Pairing::Channel& channel, const Pairing::Send* send, const Pairing::Receive& receive) {
     const bool is_multicast = channel.tag < 0;
-    if (is_multicast) {
+    if (is_multicast && !is_pending_multicast(site_of(channel.tag))) {
       pass_on_target(channel, send, receive);
     }
     const Time arrival = send == nullptr ? Pairing::kNever : is_multicast ? receive.completed : send->arrival;

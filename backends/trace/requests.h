@@ -5,17 +5,23 @@
 
 #include "backends/interpret/events.h"
 #include "backends/trace/files/scratch_file.h"
+#include "backends/trace/routines.h"
 
 namespace parlance::trace {
 
-/// An asynchronous send or receive.
+/// An asynchronous send, receive or collective.
 struct Request {
   Int sequence : 63 = 0;  ///< of the step that posted it
   bool sends : 1 = false;
   interpret::Time posted = 0;
-  Int size = 0;
+  Int size = 0;  ///< of a collective, these three are its Invocation's `sent`, `root` and `group`
   std::int32_t peer = 0;
   std::int32_t tag = 0;
+  Int received = 0;
+  Routine routine = Routine::kNone;
+  std::uint32_t number = 0;  ///< counts the processor's requests from 0, and starts again once none is pending
+
+  [[nodiscard]] bool is_collective() const { return routine != Routine::kNone; }
 };
 
 /// What each processor has yet to await. A program may post millions before it waits, so the older ones go to disk.

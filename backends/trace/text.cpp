@@ -51,7 +51,7 @@ std::string source_line(const Subject& subject, SiteId site) {
   return as_utf8(line, kMostBytes);
 }
 
-std::string_view plain_name(EventKind kind, bool asynchronous) {
+std::string_view plain_name(EventKind kind, Reducing form) {
   constexpr std::array<std::string_view, interpret::kEventKinds> kNames{"compute aggregates",
                                                                         "execute",
                                                                         "compute",
@@ -69,9 +69,15 @@ std::string_view plain_name(EventKind kind, bool asynchronous) {
                                                                         "store counters",
                                                                         "synchronize",
                                                                         "touch",
-                                                                        "await"};
-  if (asynchronous) {
-    return kind == EventKind::kSend ? "asynchronous send" : "asynchronous receive";
+                                                                        "await",
+                                                                        "exchange",
+                                                                        "expect",
+                                                                        "gather",
+                                                                        "scatter"};
+  if (form != Reducing::kWhole) {
+    return form == Reducing::kScan            ? "scan"
+           : form == Reducing::kExclusiveScan ? "exclusive scan"
+                                              : "reduce and scatter";
   }
   return kNames[static_cast<std::size_t>(kind)];
 }

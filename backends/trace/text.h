@@ -18,7 +18,7 @@ namespace parlance::trace {
 /// The first line of a statement, without its indentation, and cut short if it is long.
 [[nodiscard]] std::string source_line(const Subject& subject, SiteId site);
 
-/// For people: `send`, `asynchronous receive`, `compute`.
-[[nodiscard]] std::string_view plain_name(EventKind kind, bool asynchronous);
+/// For people: `send`, `exclusive scan`, `compute`.
+[[nodiscard]] std::string_view plain_name(EventKind kind, Reducing form = Reducing::kWhole);
 
 }  // namespace parlance::trace

@@ -25,7 +25,7 @@ struct Blocks {
   std::vector<Block> received;
 };
 
-/// What a multicast moves from and to the others, whatever the algorithm.
+/// What a multicast, a gather, a scatter or an exchange moves from and to the others, whatever the algorithm.
 [[nodiscard]] Blocks blocks_of(const Event& event, const Call& call);
 
 }  // namespace parlance::trace

@@ -115,12 +115,12 @@ def read_paraver_names(text):
 
 
 PICL_FIELDS = {-21: (4, 0), -27: (4, 1), -31: (1, 0), -52: (3, 4), -57: (3, 1), -61: (1, 4), -402: (1, 0),
-               -790: (3, 1), -782: (2, 1), -785: (3, 1), -901: (0, 0)}
+               -790: (3, 1), -782: (2, 1), -785: (3, 1), -901: (0, 0), 100: (1, 0)} | dict.fromkeys(range(101, 117), (3, 1))
 
 
 def read_picl(text, tasks):
     subsets, stacks, pending, now = {-1: tuple(range(tasks))}, defaultdict(list), defaultdict(dict), 0
-    sends, receives, events, texts, traced = [], [], [], [], set()
+    sends, receives, events, texts, traced, posted = [], [], [], [], set(), Counter()
     for line in text.splitlines():
         record, code, seconds, row, process, count, rest = (line.split(" ", 6) + [""])[:7]
         record, code, row, count = int(record), int(code), int(row), int(count)
@@ -150,16 +150,19 @@ def read_picl(text, tasks):
         events.append(SimpleNamespace(row=row, code=code, begin=begin, end=now, entry=entry, exit=data))
         if code in (-21, -27):
             sends.append(((row, entry[2], entry[0], entry[1]), begin))
-        if code in (-27, -57):
-            assert data[0] == len(pending[row])
+        if code in (-27, -57) or code > 100:
+            assert data[0] == (posted[row] if pending[row] else 0)
+            posted[row] = data[0] + 1
             pending[row][data[0]] = (code, entry)
+        if code == 100:
+            assert pending[row].pop(entry[0])[0] > 100
         if code in (-31, -61):
             started, entry = pending[row].pop(entry[0])
             assert started == code + 4
         if code in (-52, -61):
             assert entry == data[1:]
             receives.append(((data[2], row, data[0], data[1]), now))
-        if code in (-402, -790, -782, -785):
+        if code in (-402, -790, -782, -785) or code > 100:
             assert row in subsets[entry[-1]]
     assert traced == set(range(tasks)) and not any(stacks.values())
     messages, lone = pair(sends, receives)
@@ -242,16 +245,17 @@ def read_otf2(events, definitions):
             receives.append(((number("Sender"), row, number("Length"), number("Tag")), time))
         elif kind == "MPI_COLLECTIVE_BEGIN":
             begun.add(row)
-        elif kind == "MPI_COLLECTIVE_END":
-            begun.remove(row)
+        elif kind in ("MPI_COLLECTIVE_END", "NON_BLOCKING_COLLECTIVE_COMPLETE"):
+            if kind == "MPI_COLLECTIVE_END":
+                begun.remove(row)
             members = communicators[re.search(r'Communicator: "[^"]*" <(\d+)>', rest)[1]]
             assert row in members
             collectives.append((re.search(r"Operation: (\w+)", rest)[1], members,
                                 None if "Root: NONE" in rest else members[number("Root")], row, number("Sent"),
                                 number("Received")))
-        if kind in ("MPI_ISEND", "MPI_IRECV_REQUEST"):
+        if kind in ("MPI_ISEND", "MPI_IRECV_REQUEST", "NON_BLOCKING_COLLECTIVE_REQUEST"):
             assert requests.setdefault((row, number("Request")), (kind, seen[row])) == (kind, seen[row])
-        elif kind in ("MPI_ISEND_COMPLETE", "MPI_IRECV"):
+        elif kind in ("MPI_ISEND_COMPLETE", "MPI_IRECV", "NON_BLOCKING_COLLECTIVE_COMPLETE"):
             assert requests.pop((row, number("Request")))[0][:9] == kind[:9]
     assert not entered and seen == +Counter(counts)
     messages, lone = pair(sends, receives)

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "backends/explain/units.h"
+#include "backends/interpret/command/assessor.h"
 #include "compiler/ir/walk.h"
 
 namespace parlance::cli {
@@ -80,6 +81,10 @@ Comparison compare_with_loggp(const Platform& platform, const ir::Program& progr
   }
   if (runs_against_the_clock(program, setup)) {
     return {{.note = "Without contention a timed loop would do more iterations, not finish sooner. See the queueing on "
+                     "the critical path, or compare single iterations with -- --kill-reps=1."}};
+  }
+  if (interpret::repeats_until_known(program) && !setup.kill_repetitions) {
+    return {{.note = "Without contention a loop with until could do another number of iterations. See the queueing on "
                      "the critical path, or compare single iterations with -- --kill-reps=1."}};
   }
   setup.scribe = nullptr;

@@ -1,6 +1,8 @@
 // LogGOPSim's schedules: each rank's operations and what they wait for, without times.
 
 #include <algorithm>
+#include <map>
+#include <tuple>
 #include <utility>
 
 #include "backends/trace/files/external_sort.h"
@@ -26,6 +28,8 @@ struct Record {
   Verb verb{};
   Order order{};
   bool is_in_collective = false;
+  bool is_aside = false;  ///< in an asynchronous collective, whose rounds follow each other but hold up only an await
+  NameId name = kUnnamed;
   Int tag = 0;  ///< in a collective, above the first that the program does not use
 };
 
@@ -42,26 +46,20 @@ class RankWriter {
       case Verb::kReceive: out_.print(": recv ", record.amount, "b from ", record.peer, " tag ", tag, "\n"); break;
       default: out_.print(": calc ", record.amount, "\n");
     }
-    if (record.order != Order::kWithPrevious) {
-      awaited_ = std::exchange(latest_, {label_, label_});
-      awaits_start_ = std::exchange(is_latest_asynchronous_, record.order == Order::kAsynchronous);
-    }
-    latest_.last = label_;
-    if (record.verb != Verb::kAwait || !awaits_start_) {
-      depend_on(awaited_, awaits_start_ ? " irequires l" : " requires l");
+    if (!record.is_aside) {
+      follow(main_, record);
+      aside_ = main_;
+    } else {
+      follow(aside_, record);
     }
     if (record.verb == Verb::kAwait) {
-      depend_on_pending("l", label_);
-    } else if (record.order == Order::kAsynchronous && !pending_.empty() && pending_.back().last == label_ - 1) {
-      pending_.back().last = label_;
-    } else if (record.order == Order::kAsynchronous) {
-      pending_.push_back({label_, label_});
-    }
-    // An operation that nothing but the next wait depends on stands in for a list that would grow without bound.
-    if (pending_.size() == kMostPending) {
-      out_.print("j", label_, ": calc 0\n");
-      depend_on_pending("j", label_);
-      pending_join_ = label_;
+      for (auto& [name, pending] : pending_) {
+        if (covers(record, name)) {
+          depend_on_pending(pending, "l");
+        }
+      }
+    } else if (record.order == Order::kAsynchronous || record.is_aside) {
+      add_pending(pending_[record.name]);
     }
   }
 
@@ -73,33 +71,70 @@ class RankWriter {
     Int last = 0;
   };
 
-  void depend_on(const Labels& labels, std::string_view how) {
-    for (Int label = labels.first; label <= labels.last; ++label) {
-      out_.print("l", label_, how, label, "\n");
+  /// Operations that follow one another.
+  struct Chain {
+    Labels latest;
+    Labels awaited;                      ///< by the latest
+    std::optional<NameId> latest_posts;  ///< if the latest is asynchronous, its name
+    std::optional<NameId> awaited_posts;
+  };
+
+  struct Pending {
+    std::vector<Labels> labels;
+    Int join = 0;
+  };
+
+  static bool covers(const Record& record, NameId name) {
+    return record.verb == Verb::kAwait && (record.name == kUnnamed || record.name == name);
+  }
+
+  void follow(Chain& chain, const Record& record) {
+    if (record.order != Order::kWithPrevious) {
+      chain.awaited = std::exchange(chain.latest, {label_, label_});
+      chain.awaited_posts = std::exchange(
+          chain.latest_posts, record.order == Order::kAsynchronous ? std::optional(record.name) : std::nullopt);
+    }
+    chain.latest.last = label_;
+    if (chain.awaited_posts && covers(record, *chain.awaited_posts)) {
+      return;
+    }
+    for (Int label = chain.awaited.first; label <= chain.awaited.last; ++label) {
+      out_.print("l", label_, chain.awaited_posts ? " irequires l" : " requires l", label, "\n");
     }
   }
 
-  void depend_on_pending(std::string_view prefix, Int dependent) {
-    for (const Labels& labels : pending_) {
+  void add_pending(Pending& pending) {
+    if (!pending.labels.empty() && pending.labels.back().last == label_ - 1) {
+      pending.labels.back().last = label_;
+    } else {
+      pending.labels.push_back({label_, label_});
+    }
+    // An operation that nothing but the next wait depends on stands in for a list that would grow without bound.
+    if (pending.labels.size() == kMostPending) {
+      out_.print("j", label_, ": calc 0\n");
+      depend_on_pending(pending, "j");
+      pending.join = label_;
+    }
+  }
+
+  void depend_on_pending(Pending& pending, std::string_view prefix) {
+    for (const Labels& labels : pending.labels) {
       for (Int label = labels.first; label <= labels.last; ++label) {
-        out_.print(prefix, dependent, " requires l", label, "\n");
+        out_.print(prefix, label_, " requires l", label, "\n");
       }
     }
-    pending_.clear();
-    if (pending_join_ > 0) {
-      out_.print(prefix, dependent, " requires j", std::exchange(pending_join_, 0), "\n");
+    pending.labels.clear();
+    if (pending.join > 0) {
+      out_.print(prefix, label_, " requires j", std::exchange(pending.join, 0), "\n");
     }
   }
 
   Output& out_;
   Int unused_tag_;
   Int label_ = 0;
-  Labels latest_;
-  Labels awaited_;  ///< by the latest
-  bool is_latest_asynchronous_ = false;
-  bool awaits_start_ = false;
-  std::vector<Labels> pending_;
-  Int pending_join_ = 0;
+  Chain main_;
+  Chain aside_;  ///< branches off the main chain's latest
+  std::map<NameId, Pending> pending_;
 };
 
 class Goal final : public Exporter {
@@ -116,9 +151,9 @@ class Goal final : public Exporter {
     if (event.kind == EventKind::kSend || event.kind == EventKind::kReceive) {
       records_.add({key, event.amount, static_cast<std::int32_t>(event.peer),
                     event.kind == EventKind::kSend ? Verb::kSend : Verb::kReceive,
-                    event.asynchronous ? Order::kAsynchronous : Order::kBlocking, false, event.tag});
-    } else if (event.kind == EventKind::kAwait && step.requests->count(event.processor) > 0) {
-      records_.add({.key = key, .verb = Verb::kAwait});
+                    event.asynchronous ? Order::kAsynchronous : Order::kBlocking, false, false, event.name, event.tag});
+    } else if (event.kind == EventKind::kAwait && step.request_count() > 0) {
+      records_.add({.key = key, .verb = Verb::kAwait, .name = event.name});
     } else if (event.kind == EventKind::kCompute || event.kind == EventKind::kSleep) {
       records_.add({.key = key, .amount = std::max<Int>(event.amount, 0), .verb = Verb::kCalculate});
     } else if (event.kind == EventKind::kTouch && subject_.is_timed) {
@@ -153,10 +188,23 @@ class Goal final : public Exporter {
   }
 
  private:
+  /// Executions of one statement that are pending together must not take each other's messages.
+  Int tag_of(const Event& event, const Call& call) {
+    constexpr Int kTagsForStatement = 1024;
+    const Int earlier =
+        event.asynchronous ? started_[{event.site, call.group->number(), call.root, event.processor}]++ : 0;
+    return event.site + std::ssize(subject_.compilation.program->sites) * (earlier % kTagsForStatement);
+  }
+
   void unroll(const Event& event, const Call& call, const SortKey& key) {
+    const Int tag = tag_of(event, call);
     const auto add = [&](Verb verb, const Block& block, Order order) {
-      records_.add({key, block.bytes, static_cast<std::int32_t>(block.peer), verb, order, true, event.site});
+      records_.add({key, block.bytes, static_cast<std::int32_t>(block.peer), verb, order, true, event.asynchronous,
+                    event.name, tag});
     };
+    if (event.asynchronous) {
+      records_.add({.key = key, .verb = Verb::kCalculate});
+    }
     for_each_round(event, call, [&](const std::optional<Block>& sent, const std::optional<Block>& received) {
       if (received) {
         add(Verb::kReceive, *received, Order::kBlocking);
@@ -169,6 +217,7 @@ class Goal final : public Exporter {
 
   const Subject& subject_;
   ExternalSort<Record> records_;
+  std::map<std::tuple<SiteId, std::int32_t, Int, Int>, Int> started_;
 };
 
 }  // namespace

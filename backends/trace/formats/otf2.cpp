@@ -11,15 +11,13 @@
 #include <algorithm>
 #include <cstdarg>
 #include <map>
-#include <numeric>
 #include <utility>
 
 #include "backends/trace/files/archive_place.h"
 #include "backends/trace/files/external_sort.h"
 #include "backends/trace/files/signal_hold.h"
+#include "backends/trace/invocations.h"
 #include "backends/trace/text.h"
-#include "backends/trace/unrolling.h"
-#include "runtime/values/arithmetic.h"
 #include "runtime/values/version.h"
 #include "support/files.h"
 
@@ -27,8 +25,6 @@ static_assert(OTF2_VERSION_MAJOR >= 3, "earlier versions of OTF2 have other sign
 
 namespace parlance::trace {
 namespace {
-
-using collectives::Kind;
 
 constexpr OTF2_CommRef kWorld = 0;
 
@@ -46,6 +42,8 @@ enum class Action : std::uint8_t {
   kCompleteSend,
   kCompleteReceive,
   kCollective,
+  kStartCollective,
+  kCompleteCollective,
 };
 
 /// One action within a region. The first enters the region, and the last leaves it.
@@ -54,12 +52,13 @@ struct Record {
   Time posted = 0;
   Time done = 0;
   Int bytes = 0;
-  Int other = 0;          ///< a request, or the bytes that a collective receives
-  std::int32_t peer = 0;  ///< or the rank of a collective's root
+  Int received = 0;  ///< by a collective
+  std::uint32_t request = 0;
+  std::int32_t peer = 0;  ///< or a collective's root
   std::int32_t tag = 0;   ///< or a collective's group
   OTF2_RegionRef region = 0;
   Action action{};
-  Kind collective{};
+  Routine collective{};
   std::uint8_t ticks_after_done = 0;
   bool enters : 1 = true;
   bool leaves : 1 = true;
@@ -69,17 +68,33 @@ struct Record {
 struct Function {
   std::string_view name;
   OTF2_RegionRole role = OTF2_REGION_ROLE_FUNCTION;
-  OTF2_CollectiveOp operation = OTF2_COLLECTIVE_OP_BARRIER;
 };
 
-Function function_of(Kind kind) {
-  switch (kind) {
-    case Kind::kBarrier: return {"MPI_Barrier", OTF2_REGION_ROLE_BARRIER, OTF2_COLLECTIVE_OP_BARRIER};
-    case Kind::kBroadcast: return {"MPI_Bcast", OTF2_REGION_ROLE_COLL_ONE2ALL, OTF2_COLLECTIVE_OP_BCAST};
-    case Kind::kReduce: return {"MPI_Reduce", OTF2_REGION_ROLE_COLL_ALL2ONE, OTF2_COLLECTIVE_OP_REDUCE};
-    case Kind::kAllreduce: return {"MPI_Allreduce", OTF2_REGION_ROLE_COLL_ALL2ALL, OTF2_COLLECTIVE_OP_ALLREDUCE};
-    default: return {"MPI_Alltoallv", OTF2_REGION_ROLE_COLL_ALL2ALL, OTF2_COLLECTIVE_OP_ALLTOALLV};
+std::pair<OTF2_RegionRole, OTF2_CollectiveOp> role_and_operation(Routine routine) {
+  switch (routine) {
+    case Routine::kNone:
+    case Routine::kBarrier: return {OTF2_REGION_ROLE_BARRIER, OTF2_COLLECTIVE_OP_BARRIER};
+    case Routine::kBroadcast: return {OTF2_REGION_ROLE_COLL_ONE2ALL, OTF2_COLLECTIVE_OP_BCAST};
+    case Routine::kReduce: return {OTF2_REGION_ROLE_COLL_ALL2ONE, OTF2_COLLECTIVE_OP_REDUCE};
+    case Routine::kAllreduce: return {OTF2_REGION_ROLE_COLL_ALL2ALL, OTF2_COLLECTIVE_OP_ALLREDUCE};
+    case Routine::kScan: return {OTF2_REGION_ROLE_COLL_OTHER, OTF2_COLLECTIVE_OP_SCAN};
+    case Routine::kExclusiveScan: return {OTF2_REGION_ROLE_COLL_OTHER, OTF2_COLLECTIVE_OP_EXSCAN};
+    case Routine::kReduceScatter: return {OTF2_REGION_ROLE_COLL_ALL2ALL, OTF2_COLLECTIVE_OP_REDUCE_SCATTER};
+    case Routine::kReduceScatterBlock: return {OTF2_REGION_ROLE_COLL_ALL2ALL, OTF2_COLLECTIVE_OP_REDUCE_SCATTER_BLOCK};
+    case Routine::kGather: return {OTF2_REGION_ROLE_COLL_ALL2ONE, OTF2_COLLECTIVE_OP_GATHER};
+    case Routine::kGatherVarying: return {OTF2_REGION_ROLE_COLL_ALL2ONE, OTF2_COLLECTIVE_OP_GATHERV};
+    case Routine::kAllgather: return {OTF2_REGION_ROLE_COLL_ALL2ALL, OTF2_COLLECTIVE_OP_ALLGATHER};
+    case Routine::kAllgatherVarying: return {OTF2_REGION_ROLE_COLL_ALL2ALL, OTF2_COLLECTIVE_OP_ALLGATHERV};
+    case Routine::kScatter: return {OTF2_REGION_ROLE_COLL_ONE2ALL, OTF2_COLLECTIVE_OP_SCATTER};
+    case Routine::kScatterVarying: return {OTF2_REGION_ROLE_COLL_ONE2ALL, OTF2_COLLECTIVE_OP_SCATTERV};
+    case Routine::kAlltoall: return {OTF2_REGION_ROLE_COLL_ALL2ALL, OTF2_COLLECTIVE_OP_ALLTOALL};
+    case Routine::kAlltoallVarying: break;
   }
+  return {OTF2_REGION_ROLE_COLL_ALL2ALL, OTF2_COLLECTIVE_OP_ALLTOALLV};
+}
+
+Function function_of(Routine routine, bool asynchronous = false) {
+  return {mpi_name(routine, asynchronous), role_and_operation(routine).first};
 }
 
 Function function_of(const Event& event) {
@@ -87,15 +102,10 @@ Function function_of(const Event& event) {
     case EventKind::kSend: return {event.asynchronous ? "MPI_Isend" : "MPI_Send", OTF2_REGION_ROLE_POINT2POINT};
     case EventKind::kReceive: return {event.asynchronous ? "MPI_Irecv" : "MPI_Recv", OTF2_REGION_ROLE_POINT2POINT};
     case EventKind::kAwait: return {"MPI_Waitall", OTF2_REGION_ROLE_POINT2POINT};
-    case EventKind::kMulticast: return function_of(Kind::kBroadcast);
-    case EventKind::kReduce: return function_of(Kind::kReduce);
-    default: return {plain_name(event.kind, false)};
+    case EventKind::kMulticast: return function_of(Routine::kBroadcast);
+    case EventKind::kReduce: return function_of(Routine::kReduce);
+    default: return {plain_name(event.kind)};
   }
-}
-
-Int total_of(const std::vector<Block>& blocks) {
-  return std::accumulate(blocks.begin(), blocks.end(), Int{0},
-                         [](Int total, const Block& block) { return values::add(total, block.bytes); });
 }
 
 /// An open archive, whose every failure becomes an Error. One that has failed is abandoned rather than closed, since
@@ -213,6 +223,7 @@ class Otf2 final : public Exporter {
                   .posted = event.posted,
                   .done = event.done,
                   .bytes = event.amount,
+                  .request = static_cast<std::uint32_t>(step.sequence),
                   .peer = static_cast<std::int32_t>(event.peer),
                   .tag = static_cast<std::int32_t>(event.tag),
                   .ticks_after_done = static_cast<std::uint8_t>(event.completed ? step.end - event.done : 0),
@@ -222,7 +233,7 @@ class Otf2 final : public Exporter {
       return;
     }
     record.region = region_of(event.site, function_of(event));
-    if (event.completed && step.requests != nullptr && step.requests->count(event.processor) > 0) {
+    if (event.completed && step.requests != nullptr && step.request_count() > 0) {
       add_completions(step, record);
       return;
     }
@@ -231,7 +242,6 @@ class Otf2 final : public Exporter {
     } else if (event.kind == EventKind::kReceive && event.completed) {
       record.action = event.asynchronous ? Action::kStartReceive : Action::kReceive;
     }
-    record.other = step.sequence;
     records_.add(record);
   }
 
@@ -255,8 +265,6 @@ class Otf2 final : public Exporter {
   }
 
  private:
-  static constexpr std::int32_t kEverybody = -1;
-
   struct Region {
     SiteId site;
     Function function;
@@ -273,15 +281,22 @@ class Otf2 final : public Exporter {
     return regions_of_site_[site].emplace_back(regions_.size() - 1);
   }
 
+  [[nodiscard]] bool is_subset(const Group& group) const { return group.members().size() < subject_.tasks; }
+
   void add_completions(const Step& step, Record record) {
-    step.requests->for_each(step.event.processor, [&](const Request& request, Int index) {
-      record.action = request.sends ? Action::kCompleteSend : Action::kCompleteReceive;
+    const Int count = step.request_count();
+    step.for_each_request([&](const Request& request, Int index) {
+      record.action = request.is_collective() ? Action::kCompleteCollective
+                      : request.sends         ? Action::kCompleteSend
+                                              : Action::kCompleteReceive;
       record.bytes = request.size;
-      record.other = request.sequence;
+      record.received = request.received;
+      record.request = static_cast<std::uint32_t>(request.sequence);
       record.peer = request.peer;
       record.tag = request.tag;
+      record.collective = request.routine;
       record.enters = index == 0;
-      record.leaves = index + 1 == step.requests->count(step.event.processor);
+      record.leaves = index + 1 == count;
       records_.add(record);
     });
   }
@@ -290,24 +305,21 @@ class Otf2 final : public Exporter {
     const Event& event = step.event;
     const std::uint8_t ticks_after_done = record.ticks_after_done;
     for (const Call& call : step.calls) {
-      const bool is_subset = call.group->members().size() < subject_.tasks;
-      if (is_subset) {
+      if (is_subset(*call.group)) {
         subsets_.note(*call.group, event);
       }
-      const bool is_root = event.processor == call.root;
-      const bool is_broadcast = call.kind == Kind::kBroadcast;
-      record.bytes = !is_broadcast || is_root ? event.amount : 0;
-      record.other = (is_broadcast ? !is_root : call.kind != Kind::kReduce || is_root) ? event.amount : 0;
-      if (call.kind == Kind::kAlltoall) {
-        const Blocks blocks = blocks_of(event, call);
-        record.bytes = total_of(blocks.sent);
-        record.other = total_of(blocks.received);
-      }
-      record.peer = static_cast<std::int32_t>(call.group->rank_of(call.root));
-      record.tag = is_subset ? call.group->number() : kEverybody;
-      record.region = region_of(event.site, function_of(call.kind));
-      record.action = event.completed ? Action::kCollective : Action::kNone;
-      record.collective = call.kind;
+      const Invocation invocation = invocation_of(event, call);
+      groups_.resize(std::max(groups_.size(), static_cast<std::size_t>(invocation.group) + 1));
+      groups_[static_cast<std::size_t>(invocation.group)] = call.group;
+      record.bytes = invocation.sent;
+      record.received = invocation.received;
+      record.peer = invocation.root;
+      record.tag = invocation.group;
+      record.region = region_of(event.site, function_of(invocation.routine, event.asynchronous));
+      record.action = !event.completed     ? Action::kNone
+                      : event.asynchronous ? Action::kStartCollective
+                                           : Action::kCollective;
+      record.collective = invocation.routine;
       record.ticks_after_done = &call == &step.calls.back() ? ticks_after_done : 0;
       records_.add(record);
       record.posted = record.done;
@@ -351,26 +363,44 @@ class Otf2 final : public Exporter {
     const auto peer = static_cast<std::uint32_t>(record.peer);
     const auto tag = static_cast<std::uint32_t>(record.tag);
     const auto bytes = static_cast<std::uint64_t>(record.bytes);
-    const auto other = static_cast<std::uint64_t>(record.other);
+    const std::uint64_t request = record.request;
     switch (record.action) {
       case Action::kNone: return OTF2_SUCCESS;
       case Action::kSend: return OTF2_EvtWriter_MpiSend(writer, nullptr, posted, peer, kWorld, tag, bytes);
       case Action::kReceive: return OTF2_EvtWriter_MpiRecv(writer, nullptr, done, peer, kWorld, tag, bytes);
-      case Action::kStartSend: return OTF2_EvtWriter_MpiIsend(writer, nullptr, posted, peer, kWorld, tag, bytes, other);
-      case Action::kStartReceive: return OTF2_EvtWriter_MpiIrecvRequest(writer, nullptr, posted, other);
-      case Action::kCompleteSend: return OTF2_EvtWriter_MpiIsendComplete(writer, nullptr, done, other);
+      case Action::kStartSend:
+        return OTF2_EvtWriter_MpiIsend(writer, nullptr, posted, peer, kWorld, tag, bytes, request);
+      case Action::kStartReceive: return OTF2_EvtWriter_MpiIrecvRequest(writer, nullptr, posted, request);
+      case Action::kCompleteSend: return OTF2_EvtWriter_MpiIsendComplete(writer, nullptr, done, request);
       case Action::kCompleteReceive:
-        return OTF2_EvtWriter_MpiIrecv(writer, nullptr, done, peer, kWorld, tag, bytes, other);
+        return OTF2_EvtWriter_MpiIrecv(writer, nullptr, done, peer, kWorld, tag, bytes, request);
+      case Action::kStartCollective:
+        return OTF2_EvtWriter_NonBlockingCollectiveRequest(writer, nullptr, posted, request);
+      case Action::kCompleteCollective:
       case Action::kCollective: break;
     }
-    if (const OTF2_ErrorCode code = OTF2_EvtWriter_MpiCollectiveBegin(writer, nullptr, posted); code != OTF2_SUCCESS) {
-      return code;
+    return write_collective(writer, record);
+  }
+
+  OTF2_ErrorCode write_collective(OTF2_EvtWriter* writer, const Record& record) const {
+    const Group& group = *groups_[static_cast<std::size_t>(record.tag)];
+    const auto done = static_cast<OTF2_TimeStamp>(record.done);
+    const OTF2_CollectiveOp operation = role_and_operation(record.collective).second;
+    const OTF2_CommRef communicator =
+        is_subset(group) ? static_cast<OTF2_CommRef>(subsets_.place_of(record.tag) + 1) : kWorld;
+    const auto root = has_root(record.collective) ? static_cast<std::uint32_t>(group.rank_of(record.peer))
+                                                  : OTF2_CollectiveRoot{OTF2_COLLECTIVE_ROOT_NONE};
+    const auto sent = static_cast<std::uint64_t>(record.bytes);
+    const auto received = static_cast<std::uint64_t>(record.received);
+    if (record.action == Action::kCompleteCollective) {
+      return OTF2_EvtWriter_NonBlockingCollectiveComplete(writer, nullptr, done, operation, communicator, root, sent,
+                                                          received, record.request);
     }
-    const bool has_root = record.collective == Kind::kBroadcast || record.collective == Kind::kReduce;
-    return OTF2_EvtWriter_MpiCollectiveEnd(
-        writer, nullptr, done, function_of(record.collective).operation,
-        record.tag == kEverybody ? kWorld : static_cast<OTF2_CommRef>(subsets_.place_of(record.tag) + 1),
-        has_root ? peer : OTF2_CollectiveRoot{OTF2_COLLECTIVE_ROOT_NONE}, bytes, other);
+    const OTF2_ErrorCode code =
+        OTF2_EvtWriter_MpiCollectiveBegin(writer, nullptr, static_cast<OTF2_TimeStamp>(record.posted));
+    return code != OTF2_SUCCESS
+               ? code
+               : OTF2_EvtWriter_MpiCollectiveEnd(writer, nullptr, done, operation, communicator, root, sent, received);
   }
 
   void write_definitions(const Archive& archive, const Totals& totals, const std::vector<std::uint64_t>& counts,
@@ -416,6 +446,7 @@ class Otf2 final : public Exporter {
   ExternalSort<Record> records_;
   std::vector<Region> regions_;
   std::vector<std::vector<OTF2_RegionRef>> regions_of_site_;
+  std::vector<const Group*> groups_;  ///< by number
   UsedGroups subsets_;
 };
 

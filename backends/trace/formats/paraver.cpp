@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <array>
 #include <ctime>
+#include <map>
 
 #include "backends/trace/files/external_sort.h"
 #include "backends/trace/files/output.h"
 #include "backends/trace/formats/formats.h"
+#include "backends/trace/invocations.h"
 
 namespace parlance::trace {
 namespace {
@@ -19,6 +21,7 @@ enum MarkType : std::int32_t {
   kSourceLine = 1000001,
   kCollectiveBytes = 2000000,
   kCommunicator = 2000001,
+  kAddedCall = 2000002,
   kPointToPointCall = 50000001,
   kCollectiveCall = 50000002,
 };
@@ -42,6 +45,7 @@ struct StepFields {
   EventKind kind;
   bool asynchronous;
   bool is_completion;
+  std::int16_t added_call;  ///< of a collective that language 1.5 lacks; otherwise 0
 };
 
 struct Record {
@@ -60,6 +64,9 @@ struct Codes {
 };
 
 Codes codes_of(const StepFields& step) {
+  if (step.added_call != 0) {
+    return {step.kind == EventKind::kSynchronize ? 5 : 13, kCollectiveCall, step.added_call};
+  }
   switch (step.kind) {
     case EventKind::kSend: return step.asynchronous ? Codes{10, kPointToPointCall, 3} : Codes{4, kPointToPointCall, 1};
     case EventKind::kReceive:
@@ -160,8 +167,9 @@ class Paraver final : public Exporter {
     }
     const Time begin = beginning_at(event.posted);
     Record record{.step = {event.completed ? std::max(begin, nanoseconds(step.end)) : kNone, event.amount, event.site,
-                           step.group != nullptr ? step.group->number() : kNone, event.kind, event.asynchronous,
-                           false}};
+                           step.group != nullptr ? step.group->number() : kNone, event.kind, event.asynchronous, false,
+                           note_added_call(step)}};
+    most_kinds_ = event.kind > EventKind::kAwait ? interpret::kEventKinds : most_kinds_;
     const auto add = [&](Time time, Rank rank) {
       record.key = {time, rank, event.processor, step.sequence};
       records_.add(record);
@@ -210,6 +218,22 @@ class Paraver final : public Exporter {
   }
 
  private:
+  std::int16_t note_added_call(const Step& step) {
+    if (step.calls.empty() || is_in_language_1_5(step.event)) {
+      return 0;
+    }
+    const Routine routine = routine_of(step.event, step.calls.front());
+    const auto number = static_cast<std::int16_t>((step.event.asynchronous ? 300 : 200) + static_cast<int>(routine));
+    added_calls_.try_emplace(number, mpi_name(routine, step.event.asynchronous));
+    return number;
+  }
+
+  void write_added_calls(Output& out) const {
+    for (const auto& [number, name] : added_calls_) {
+      out.print(Int{number}, " ", name, "\n");
+    }
+  }
+
   [[nodiscard]] bool has_rows() const { return style_.has_companions && !style_.is_original; }
 
   [[nodiscard]] std::filesystem::path companion(const char* extension) const {
@@ -280,6 +304,9 @@ class Paraver final : public Exporter {
       mark(kCollectiveBytes, step.bytes);
       mark(kCommunicator, communicators_.place_of(step.group) + 1);
     }
+    if (step.added_call != 0 && !step.is_completion) {
+      mark(kAddedCall, step.added_call);
+    }
     if (const Codes codes = codes_of(step); style_.has_dimemas_events && codes.call != 0) {
       mark(codes.call_type, step.is_completion ? 0 : codes.call);
     }
@@ -293,7 +320,7 @@ class Paraver final : public Exporter {
     };
     if (style_.has_event_types) {
       define(kEventType, "coNCePTuaL event\nVALUES");
-      for (std::size_t kind = 0; kind < interpret::kEventKinds; ++kind) {
+      for (std::size_t kind = 0; kind < most_kinds_; ++kind) {
         out.print(static_cast<Int>(kind) + 1, " ", name_of(static_cast<EventKind>(kind)), "\n");
       }
     }
@@ -302,7 +329,14 @@ class Paraver final : public Exporter {
     }
     define(kCollectiveBytes, "Bytes in collective");
     define(kCommunicator, "Communicator");
-    out.print(style_.has_dimemas_events ? kDimemasTypes : "");
+    if (!added_calls_.empty()) {
+      define(kAddedCall, "Collective call\nVALUES");
+      write_added_calls(out);
+    }
+    if (style_.has_dimemas_events) {
+      out.print(kDimemasTypes);
+      write_added_calls(out);
+    }
     out.close();
   }
 
@@ -318,6 +352,10 @@ class Paraver final : public Exporter {
   ParaverStyle style_;
   ExternalSort<Record> records_;
   UsedGroups communicators_;
+
+  // What language 1.5 lacks is named only where it is used.
+  std::size_t most_kinds_ = static_cast<std::size_t>(EventKind::kAwait) + 1;
+  std::map<std::int16_t, std::string_view> added_calls_;
 };
 
 }  // namespace

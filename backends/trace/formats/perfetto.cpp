@@ -10,7 +10,9 @@
 #include "backends/trace/files/external_sort.h"
 #include "backends/trace/files/output.h"
 #include "backends/trace/formats/formats.h"
+#include "backends/trace/invocations.h"
 #include "backends/trace/text.h"
+#include "compiler/ir/walk.h"
 
 namespace parlance::trace {
 namespace {
@@ -25,13 +27,17 @@ struct Record {
   Int amount = 0;
   SiteId site = 0;
   std::int32_t peer = 0;
-  std::int32_t tag = 0;
+  std::int32_t tag = 0;  ///< or how many members a collective has
+  NameId name = kUnnamed;
   EventKind kind{};
   Message::Kind message_kind{};
+  Routine routine{};
+  Reducing form{};
+  Operator op{};
   bool asynchronous : 1 = false;
   bool completed : 1 = false;
   bool in_warmup : 1 = false;
-  bool has_root : 1 = false;
+  bool is_addition : 1 = false;  ///< a collective that language 1.5 lacks
 };
 
 Decimal microseconds(Time nanoseconds) {
@@ -39,12 +45,28 @@ Decimal microseconds(Time nanoseconds) {
   return units % 1000 == 0 ? Decimal{units / 1000, 0} : Decimal{units, 3};
 }
 
+/// By site.
+std::vector<bool> grouped_statements(const ir::Program& program) {
+  std::vector<bool> grouped(program.sites.size());
+  ir::for_each_statement(program, [&](const ir::Statement& statement) {
+    std::visit(
+        [&](const auto& node) {
+          if constexpr (requires { node.group_key; }) {
+            grouped[statement.site] = node.group_key.has_value();
+          }
+        },
+        statement.node);
+  });
+  return grouped;
+}
+
 class Perfetto final : public Exporter {
  public:
   explicit Perfetto(const Subject& subject)
       : subject_(subject),
         records_(scratch_folder_for(subject.output)),
-        sources_(subject.compilation.program->sites.size()) {
+        sources_(subject.compilation.program->sites.size()),
+        is_grouped_(grouped_statements(*subject.compilation.program)) {
     subject.check_output(subject.output);
   }
 
@@ -60,16 +82,19 @@ class Perfetto final : public Exporter {
     records_.add({.key = {subject_.nanoseconds(event.posted), kSlice, event.processor, step.sequence},
                   .posted = event.posted,
                   .end = step.end,
-                  .amount = event.kind == EventKind::kAwait ? step.requests->count(event.processor) : event.amount,
+                  .amount = event.kind == EventKind::kAwait ? step.request_count() : event.amount,
                   .site = event.site,
                   .peer = static_cast<std::int32_t>(call != nullptr ? call->root : event.peer),
-                  .tag = static_cast<std::int32_t>(event.tag),
+                  .tag = static_cast<std::int32_t>(step.group != nullptr ? step.group->members().size() : event.tag),
+                  .name = event.name,
                   .kind = event.kind,
+                  .routine = call != nullptr ? routine_of(event, *call) : Routine::kNone,
+                  .form = event.form,
+                  .op = event.op,
                   .asynchronous = event.asynchronous,
                   .completed = event.completed,
                   .in_warmup = event.in_warmup,
-                  .has_root = call != nullptr && (call->kind == collectives::Kind::kBroadcast ||
-                                                  call->kind == collectives::Kind::kReduce)});
+                  .is_addition = call != nullptr && (!is_in_language_1_5(event) || is_grouped_[event.site])});
   }
 
   void on_message(const Message& message) override {
@@ -126,7 +151,7 @@ class Perfetto final : public Exporter {
   void write_slice(Output& out, const Record& record, const Totals& totals) {
     const Time end = record.completed ? record.end : totals.end;
     begin(out, "X", record.key.processor());
-    out.print(R"(,"name":")", plain_name(record.kind, record.asynchronous),
+    out.print(R"(,"name":")", record.asynchronous ? "asynchronous " : "", plain_name(record.kind, record.form),
               is_local(record.kind) ? R"(","cat":"local","ts":)" : R"(","cat":"comm","ts":)",
               microseconds(record.key.major()), R"(,"dur":)",
               microseconds(subject_.nanoseconds(end) - record.key.major()), R"(,"args":{"line":)",
@@ -139,6 +164,9 @@ class Perfetto final : public Exporter {
         out.print(record.kind == EventKind::kSend ? R"(,"to":)" : R"(,"from":)", record.peer, R"(,"tag":)", record.tag);
         [[fallthrough]];
       case EventKind::kMulticast:
+      case EventKind::kGather:
+      case EventKind::kScatter:
+      case EventKind::kExchange:
       case EventKind::kReduce: out.print(R"(,"bytes":)", record.amount); break;
       case EventKind::kAwait: out.print(R"(,"requests":)", record.amount); break;
       case EventKind::kCompute:
@@ -146,13 +174,27 @@ class Perfetto final : public Exporter {
       case EventKind::kAssignment: out.print(R"(,"task":)", record.peer); break;
       default: break;
     }
-    if (record.has_root) {
+    if (has_root(record.routine)) {
       out.print(R"(,"root":)", record.peer);
     }
+    write_additions(out, record);
     if (subject_.is_timed) {
       out.print(R"(,"begin_ps":)", record.posted, R"(,"end_ps":)", end);
     }
     out.print(record.in_warmup ? R"(,"warmup":true)" : "", record.completed ? "}}" : R"(,"stuck":true}})");
+  }
+
+  void write_additions(Output& out, const Record& record) const {
+    constexpr std::array<std::string_view, 5> kOperators{"", "sum", "product", "minimum", "maximum"};
+    if (record.is_addition) {
+      out.print(R"(,"call":")", mpi_name(record.routine, record.asynchronous), R"(","members":)", record.tag);
+    }
+    if (record.op != Operator::kDefault) {
+      out.print(R"(,"operator":")", kOperators[static_cast<std::size_t>(record.op)], "\"");
+    }
+    if (record.name != kUnnamed) {
+      out.print(R"(,"named":)", json_string(subject_.compilation.program->operation_names[record.name - 1]));
+    }
   }
 
   void write_flow(Output& out, const Record& record) const {
@@ -175,6 +217,7 @@ class Perfetto final : public Exporter {
   const Subject& subject_;
   ExternalSort<Record> records_;
   std::vector<std::string> sources_;  ///< by site, as JSON, once needed
+  std::vector<bool> is_grouped_;
 };
 
 }  // namespace

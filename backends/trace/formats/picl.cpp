@@ -10,6 +10,7 @@
 #include "backends/trace/files/external_sort.h"
 #include "backends/trace/files/output.h"
 #include "backends/trace/formats/formats.h"
+#include "backends/trace/invocations.h"
 #include "backends/trace/text.h"
 #include "backends/trace/unrolling.h"
 
@@ -18,7 +19,7 @@ namespace {
 
 using collectives::Kind;
 
-/// Positive numbers are those of local events.
+/// Positive numbers are the user's: first those of local events.
 enum Code : std::int16_t {
   kSend = -21,
   kAsynchronousSend = -27,
@@ -32,6 +33,7 @@ enum Code : std::int16_t {
   kReduceToOne = -790,
   kTracing = -901,
   kText = -911,
+  kAwaitCollective = 100,  ///< and above it, by Routine, the start of one
 };
 
 struct Data {
@@ -82,7 +84,7 @@ class Picl final : public Exporter {
         clock_(subject.is_timed ? interpret::kPicosecondsInSecond : style.frequency, style.is_original ? 1 : 0),
         records_(scratch_folder_for(subject.output)),
         texts_(scratch_folder_for(subject.output)),
-        processors_(static_cast<std::size_t>(subject.tasks)) {
+        last_done_(static_cast<std::size_t>(subject.tasks)) {
     subject.check_output(subject.output);
   }
 
@@ -95,22 +97,23 @@ class Picl final : public Exporter {
     if (!event.completed) {
       return;
     }
-    Processor& processor = processors_[static_cast<std::size_t>(event.processor)];
-    processor.last_done = std::max(processor.last_done, event.done);
+    Time& last_done = last_done_[static_cast<std::size_t>(event.processor)];
+    last_done = std::max(last_done, event.done);
     next_entry_ = event.posted;
     const Data message{4, false, {event.amount, type_of(event.tag), event.peer}};
     const Data source{3, false, {type_of(event.tag), event.peer}};
     if (event.kind == EventKind::kSend) {
-      event.asynchronous ? add(step, kAsynchronousSend, message, request(processor.requests++))
-                         : add(step, kSend, message, {});
+      event.asynchronous ? add(step, kAsynchronousSend, message, request(step.request)) : add(step, kSend, message, {});
     } else if (event.kind == EventKind::kReceive) {
-      event.asynchronous ? add(step, kAsynchronousReceive, source, request(processor.requests++))
+      event.asynchronous ? add(step, kAsynchronousReceive, source, request(step.request))
                          : add(step, kReceive, source, message);
     } else if (event.kind == EventKind::kAwait) {
-      processor.requests = 0;
       add_await(step);
-    } else if (event.kind == EventKind::kMulticast) {
-      add_multicast(step);
+    } else if (event.asynchronous) {
+      add_start(step, step.calls.front());
+    } else if (event.kind == EventKind::kMulticast || event.kind == EventKind::kGather ||
+               event.kind == EventKind::kScatter || event.kind == EventKind::kExchange) {
+      add_blocks(step);
     } else if (event.kind == EventKind::kOutput) {
       add_output(step);
     } else if (!is_local(event.kind)) {
@@ -122,7 +125,7 @@ class Picl final : public Exporter {
 
   void write(const Totals& totals) override {
     for (Int processor = 0; processor < subject_.tasks; ++processor) {
-      const Time end = processors_[static_cast<std::size_t>(processor)].last_done + (subject_.is_timed ? 0 : 1);
+      const Time end = last_done_[static_cast<std::size_t>(processor)] + (subject_.is_timed ? 0 : 1);
       records_.add({.key = {end, 0, processor, SortKey::kLastSequence}, .code = kTracing});
     }
     Output out(subject_.output);
@@ -147,11 +150,6 @@ class Picl final : public Exporter {
   /// Stands for the first that the program does not use, until that is known.
   static constexpr Int kUnusedTag = -2;
 
-  struct Processor {
-    Time last_done = 0;
-    Int requests = 0;
-  };
-
   static Data request(Int number) { return {1, false, {number}}; }
   [[nodiscard]] Int type_of(Int tag) const { return style_.is_original ? 1 : tag; }
 
@@ -171,13 +169,16 @@ class Picl final : public Exporter {
   }
 
   void add_await(const Step& step) {
-    step.requests->for_each(step.event.processor, [&](const Request& each, Int number) {
-      each.sends ? add(step, kAwaitSend, request(number), {})
-                 : add(step, kAwaitReceive, request(number), {4, false, {each.size, type_of(each.tag), each.peer}});
+    step.for_each_request([&](const Request& each, Int /*index*/) {
+      if (each.is_collective() || each.sends) {
+        add(step, each.sends ? kAwaitSend : kAwaitCollective, request(each.number), {});
+      } else {
+        add(step, kAwaitReceive, request(each.number), {4, false, {each.size, type_of(each.tag), each.peer}});
+      }
     });
   }
 
-  void add_multicast(const Step& step) {
+  void add_blocks(const Step& step) {
     const Blocks blocks = blocks_of(step.event, step.calls.front());
     const Int type = type_of(kUnusedTag);
     for (const Block& block : blocks.sent) {
@@ -189,16 +190,31 @@ class Picl final : public Exporter {
     }
   }
 
+  Int note_group(const Event& event, const Call& call) {
+    if (call.group->members().size() == subject_.tasks) {
+      return kEverybody;
+    }
+    subsets_.note(*call.group, event);
+    return call.group->number();
+  }
+
+  void add_start(const Step& step, const Call& call) {
+    const Routine routine = routine_of(step.event, call);
+    const Int group = note_group(step.event, call);
+    add(step, kAwaitCollective + static_cast<int>(routine),
+        {3, group != kEverybody, {step.event.amount, has_root(routine) ? call.root : -1, group}},
+        request(step.request));
+  }
+
   void add_call(const Step& step, const Call& call) {
     const Event& event = step.event;
-    const bool is_subset = call.group->members().size() < subject_.tasks;
-    if (is_subset) {
-      subsets_.note(*call.group, event);
-    }
-    const Int group = is_subset ? call.group->number() : kEverybody;
+    const Int group = note_group(event, call);
+    const bool is_subset = group != kEverybody;
     const Int bytes_at_root = event.processor == call.root ? event.amount : -1;
     switch (call.kind) {
       case Kind::kBarrier: add(step, kBarrier, {1, is_subset, {group}}, {}); break;
+      case Kind::kScan:
+      case Kind::kReduceScatter:
       case Kind::kAllreduce:
         add(step, kReduceToAll, {2, is_subset, {event.amount, group}}, {1, is_subset, {group}});
         break;
@@ -225,7 +241,7 @@ class Picl final : public Exporter {
   }
 
   void write_record(Output& out, Record record, const Totals& totals) {
-    if (record.code > 0 && style_.is_original) {
+    if (record.code > 0 && record.code < kAwaitCollective && style_.is_original) {
       std::int16_t& number = local_numbers_[static_cast<std::size_t>(record.code - 1)];
       record.code = number = number != 0 ? number : ++last_local_number_;
     }
@@ -254,7 +270,7 @@ class Picl final : public Exporter {
   Clock clock_;
   ExternalSort<Record> records_;
   ScratchFile texts_;
-  std::vector<Processor> processors_;
+  std::vector<Time> last_done_;
   UsedGroups subsets_;
   std::string output_;
   Time next_entry_ = 0;

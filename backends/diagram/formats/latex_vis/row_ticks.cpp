@@ -17,8 +17,11 @@ Pace RowTicks::pace_of(EventKind kind, bool asynchronous, Int /*amount*/) const 
     case EventKind::kReceive:
     case EventKind::kMulticast:
     case EventKind::kAwait:
+    case EventKind::kGather:
+    case EventKind::kScatter:
+    case EventKind::kExchange:
     case EventKind::kReduce: return asynchronous ? Pace{} : Pace{.cost = 1 - moved, .gap = moved, .may_be_free = true};
-    case EventKind::kSynchronize: return {.gap = moved};
+    case EventKind::kSynchronize: return {.gap = asynchronous ? 0 : moved};
     default: return {.gap = choices_.every_event ? 1 : 0};
   }
 }
