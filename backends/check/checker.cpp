@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
+#include <utility>
 
 #include "backends/interpret/schedule/folding.h"
 #include "backends/interpret/ticks.h"
@@ -107,13 +109,25 @@ class Checker {
     }
   }
 
+  /// A pattern's statement has a site for each place at which it is performed.
   void warn_of_idle_statements() {
+    std::map<std::pair<std::uint32_t, std::uint32_t>, Selection> by_position;
+    const auto selection_at = [&](const ir::Statement& statement) -> Selection& {
+      const Site& site = compilation_.program->sites[statement.site];
+      return by_position[{site.line, site.column}];
+    };
     ir::for_each_statement(*compilation_.program, [&](const ir::Statement& statement) {
-      if (selections_[statement.site] != Selection::kNobody) {
+      selection_at(statement) = std::max(selection_at(statement), selections_[statement.site]);
+    });
+    ir::for_each_statement(*compilation_.program, [&](const ir::Statement& statement) {
+      if (selections_[statement.site] != Selection::kNobody ||
+          std::exchange(selection_at(statement), Selection::kSomebody) == Selection::kSomebody) {
         return;
       }
-      const bool has_two_sides =
-          std::holds_alternative<ir::Transfer>(statement.node) || std::holds_alternative<ir::Multicast>(statement.node);
+      const bool has_two_sides = std::holds_alternative<ir::Transfer>(statement.node) ||
+                                 std::holds_alternative<ir::Multicast>(statement.node) ||
+                                 std::holds_alternative<ir::Gather>(statement.node) ||
+                                 std::holds_alternative<ir::Scatter>(statement.node);
       report_.findings.push_back({source::diagnostic_at(
           compilation_.file, compilation_.program->sites[statement.site], source::Severity::kWarning, "selects-nobody",
           fmt::format("this statement selects no {} at any task count checked ({}), so it does nothing",

@@ -76,7 +76,7 @@ struct Event {
   /// broadcast only the root contributes, in a reduction to one only the root receives, and otherwise all do both. A
   /// blocking REDUCE to other tasks than its contributors is a reduction and then a broadcast.
   bool is_expanded = false;
-  bool has_root = false;  ///< `peer` is a collective's root; never for a REDUCE in ticks
+  bool has_root = false;  ///< `peer` is a collective's root; never for a blocking REDUCE in ticks
 
   /// Of a send, as in its Passage; of an asynchronous collective, as in its Completion.
   std::uint32_t sequence = 0;

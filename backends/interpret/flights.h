@@ -14,7 +14,13 @@ inline constexpr FlightId kNoFlight = 0;
 /// A message under a timed model, from its posting until its receiver has taken it.
 struct Flight {
   /// Who waits for one end of it.
-  enum class Waiter : std::uint8_t { kNobodyYet, kCall, kAwait };
+  enum class Waiter : std::uint8_t {
+    kNobodyYet,
+    kCall,
+    kAwait,
+    kName,   ///< an await that covers its name
+    kShare,  ///< a step of a pending collective
+  };
 
   Time time = 0;  ///< when it is ready; once delivered, when it arrives
   Int size = 0;

@@ -155,7 +155,7 @@ class Simulation {
   }
 
   void note_cycles() {
-    for (const std::vector<Wait>& cycle : WaitGraph(*scheduler_).cycles(SIZE_MAX)) {
+    for (const std::vector<Wait>& cycle : WaitGraph(*scheduler_, true).cycles(SIZE_MAX)) {
       std::ranges::transform(cycle, std::back_inserter(outcome_.cycles.emplace_back()),
                              [](const Wait& wait) { return Impasse{wait.processor, wait.peer}; });
     }
@@ -171,7 +171,7 @@ class Simulation {
   void stop_if_deadlocked() {
     if (scheduler_->pieces_held() >= next_look_) {
       next_look_ *= 2;
-      if (!WaitGraph(*scheduler_).cycles(1).empty()) {
+      if (!WaitGraph(*scheduler_, false).cycles(1).empty()) {
         throw Standstill();
       }
     }
@@ -227,6 +227,7 @@ Outcome interpret(const ir::Compilation& compilation, const Setup& setup, Networ
   check_task_count(setup.tasks);
   Setup whole = setup;
   whole.shorten_loops = false;
+  whole.tasks_per_node = network.tasks_per_node();
   return Simulation(compilation, whole, nullptr, &network).simulate();
 }
 

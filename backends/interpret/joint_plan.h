@@ -3,6 +3,7 @@
 // Every processor's plan at once. What the processors of a statement have in common is stored once, as an Operation;
 // each of them has only an Entry.
 
+#include <algorithm>
 #include <cstring>
 #include <memory>
 #include <variant>
@@ -28,9 +29,8 @@ enum class Verb : std::uint8_t {
   kPerform,    ///< OUTPUTS, LOGS, EXPECTS or BACKEND EXECUTES as task `peer`
   kLocal,      ///< any other event; for an assignment `peer` is the task
   kEndTable,
-  kShareTable,  ///< follows the end of a table that looks across tasks, on every processor
-  kBeginWatch,  ///< of a loop with UNTIL
-  kTest,        ///< of that loop, by all processors together
+  kShareTable,  ///< the end of a table that looks across tasks, on every processor
+  kTest,        ///< of a loop with UNTIL, by all processors together
   kDeclare,     ///< the collective that comes next, where members may come to theirs in different orders
   kLoopEdge,
   kEnterWarmups,  ///< until it is inside `amount` of them, so doing it again changes nothing
@@ -41,6 +41,7 @@ enum class Verb : std::uint8_t {
   kHandle,       ///< touches or verifies `amount` bytes for a collective; if asynchronous, at the await
   kTouchBuffer,  ///< the one whose number is `amount`, or all
   kBeginTrials,
+  kBeginWatch,  ///< skips the kTest before its loop
   kEndBatch,  ///< as kRepeat, but if the count left is negative it then goes back to the kMeet or kTest before the loop
 };
 
@@ -68,6 +69,13 @@ struct Collective {
 
 /// Who has come to one execution of a collective.
 struct Attendance {
+  /// Returns how many have come.
+  Int add(Seat seat, Time time) {
+    last_arrival = std::max(last_arrival, time);
+    last_contribution = std::max(last_contribution, (seat & kContributes) != 0 ? time : 0);
+    return ++arrived;
+  }
+
   Int arrived = 0;
   Time last_contribution = 0;
   Time last_arrival = 0;
@@ -75,7 +83,7 @@ struct Attendance {
 
 /// A collective that is not carried out as messages.
 struct Meeting : Collective {
-  plan::TaskSet targets;         ///< of a multicast
+  plan::TaskSet targets;         ///< of a multicast; of a reduction, if they are not its contributors
   bool holds_everybody = false;  ///< nobody is done before the last has arrived
   bool needs_only_root = false;  ///< an asynchronous multicast, in which nobody waits for the other targets
 
@@ -96,7 +104,8 @@ struct Watch : Meeting {
   const ir::RepeatUntilKnown* loop = nullptr;
   Int limit = 0;
   double percent = 0;
-  Int iterations = 0;  ///< that will have run at the next test
+  bool heads_loop = false;  ///< its kTest stands before the body, as a timed loop's kMeet does, and not after
+  Int iterations = 0;       ///< that had run at the last test
 };
 
 struct Group;
@@ -121,6 +130,7 @@ struct Action {
   std::vector<std::pair<ir::VariableId, Int>> captured;
   plan::Mapping mapping;
   bool draws = false;
+  bool is_watched = false;  ///< it logs a value that a loop with UNTIL tests
 };
 
 struct Operation {
@@ -144,6 +154,9 @@ struct Operation {
         },
         detail);
   }
+
+  /// A meeting that the runtime holds, and not the program.
+  [[nodiscard]] bool is_off_the_clock() const { return verb == Verb::kShareTable || verb == Verb::kTest; }
 
   Verb verb{};
   EventKind event{};

@@ -70,6 +70,10 @@ class Network {
   /// Takes that event, and adds the flights whose times it settles. None of those is earlier than the event.
   virtual void step(std::vector<Delivery>& deliveries) = 0;
 
+  /// While there is no event: lets flights be ready before the last one. Links and ports stay booked as they are.
+  virtual void rewind() = 0;
+
+  [[nodiscard]] virtual Int tasks_per_node() const = 0;
   [[nodiscard]] virtual collectives::Layout layout_of(const plan::TaskSet& members) const = 0;
   [[nodiscard]] virtual collectives::Choice choice_for(collectives::Kind kind, const collectives::Layout& layout,
                                                        Int bytes) const = 0;

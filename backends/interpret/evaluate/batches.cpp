@@ -128,8 +128,9 @@ void Batches::evaluate(const ir::Expression& expression, std::span<const Int> ta
   } else if (const auto* mesh = std::get_if<ir::MeshCall>(&expression.node)) {
     evaluate_call(mesh->arguments, tasks, result, [&](std::span<const Int> row) { return call(*mesh, row); });
   } else if (plain != nullptr && plain->function != ir::Function::kReal && plain->arguments.size() <= kMostArguments) {
-    evaluate_call(plain->arguments, tasks, result,
-                  [&](std::span<const Int> row) { return call(plain->function, row, scope_.mapping, nullptr); });
+    evaluate_call(plain->arguments, tasks, result, [&](std::span<const Int> row) {
+      return call(plain->function, row, {scope_.mapping, scope_.tasks_per_node}, nullptr);
+    });
   } else {
     result.resize(use == nullptr && varies(expression) ? tasks.size() : 1);
     for (std::size_t i = 0; i < result.size(); ++i) {

@@ -2,47 +2,10 @@
 
 #include <algorithm>
 
+#include "backends/interpret/evaluate/program_traits.h"
 #include "runtime/values/error.h"
 
 namespace parlance::interpret {
-namespace {
-
-template <typename Node>
-bool has_statement(const ir::Program& program) {
-  bool found = false;
-  ir::for_each_statement(
-      program, [&](const ir::Statement& statement) { found = found || std::holds_alternative<Node>(statement.node); });
-  return found;
-}
-
-bool may_be_collective(const ir::Statement& statement) {
-  const auto* loop = std::get_if<ir::Repeat>(&statement.node);
-  return (loop != nullptr && loop->synchronize) || std::holds_alternative<ir::Multicast>(statement.node) ||
-         std::holds_alternative<ir::Reduce>(statement.node) ||
-         std::holds_alternative<ir::Synchronize>(statement.node) ||
-         std::holds_alternative<ir::TimedLoop>(statement.node);
-}
-
-bool operands_vary_by_task(const ir::Statement& statement) {
-  return std::visit(
-      [&](const auto& node) {
-        if constexpr (requires { node.send; }) {
-          const ir::Uses uses(node.send, node.receive);
-          return uses.mentions(node.senders.variable) || uses.mentions(node.receivers.variable);
-        } else if constexpr (requires { node.message, node.senders; }) {
-          return ir::Uses(node.message).mentions(node.senders.variable);
-        } else if constexpr (requires { node.tasks; }) {
-          ir::Statement operands{.node = node};
-          std::get<std::decay_t<decltype(node)>>(operands.node).tasks = {};
-          return ir::Uses(operands).mentions(node.tasks.variable);
-        } else {
-          return false;
-        }
-      },
-      statement.node);
-}
-
-}  // namespace
 
 Evaluator::Evaluator(const ir::Program& program, const Setup& setup, std::optional<Costs> costs,
                      values::DataFiles& files, PlanWriter& writer, Selector::Pulse pulse)
@@ -51,10 +14,14 @@ Evaluator::Evaluator(const ir::Program& program, const Setup& setup, std::option
       costs_(costs),
       writer_(writer),
       pulse_(std::move(pulse)),
-      scope_(program, setup.tasks, files),
+      scope_(program, setup.tasks, files, setup.tasks_per_node),
       selector_(scope_, pulse_),
-      foresight_(costs ? setup.tasks : 0, touching_takes_time() && has_statement<ir::TouchBuffers>(program)),
-      ledger_(setup.tasks, skips_iterations() || foresight_.follows_buffers() || has_statement<ir::TimedLoop>(program)),
+      foresight_(costs ? setup.tasks : 0, touching_takes_time() && has_statement<ir::TouchBuffers>(program),
+                 prefers_idle_buffers(program)),
+      ledger_(setup.tasks, skips_iterations() || foresight_.follows_buffers() ||
+                               has_statement<ir::TimedLoop>(program) || has_statement<ir::RepeatUntilKnown>(program)),
+      has_asynchronous_collective_(has_asynchronous_collective(program)),
+      tests_values_(costs && has_statement<ir::RepeatUntilKnown>(program)),
       traits_(program.sites.size()),
       is_used_(program.variables.size()),
       selections_(program.sites.size()),
@@ -69,6 +36,11 @@ Evaluator::Evaluator(const ir::Program& program, const Setup& setup, std::option
       is_used_[id] = true;
     }
   });
+  for (const ir::Expectation& expectation : program.expectations) {
+    for (const ir::VariableId id : expectation.variables) {
+      is_used_[id] = true;
+    }
+  }
 }
 
 void Evaluator::plan() {
@@ -81,7 +53,7 @@ void Evaluator::plan() {
     }
     plan(sentence.body);
     site_ = sentence.site;
-    end_table();
+    end_table(sentence);
     ++sentence_;
   }
 }
@@ -139,6 +111,12 @@ void Evaluator::add_for(const plan::TaskSet& tasks, Operation operation, std::si
   const std::uint32_t shared = writer_.share(std::move(operation), extra_bytes);
   for (const Int task : tasks) {
     writer_.add(processor_of(task), shared, task);
+  }
+}
+
+void Evaluator::note_communication(const plan::TaskSet& tasks) {
+  for (const Int task : tasks) {
+    foresight_.note_communication(static_cast<std::int32_t>(processor_of(task)), sentence_);
   }
 }
 

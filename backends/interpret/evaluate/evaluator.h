@@ -2,7 +2,6 @@
 
 #include <map>
 #include <optional>
-#include <stdexcept>
 #include <unordered_map>
 #include <vector>
 
@@ -38,7 +37,7 @@ class Evaluator {
   struct Carried {
     std::uint64_t private_draws;
     std::uint64_t shared_draws;
-    std::uint64_t ledger;
+    std::uint64_t ledger;  ///< and the choice of buffers
     plan::Mapping mapping;
 
     bool operator==(const Carried&) const = default;
@@ -68,11 +67,20 @@ class Evaluator {
   /// A reduction's contributors and its receivers.
   using Roles = std::pair<plan::TaskSet, plan::TaskSet>;
 
+  /// What the members of a call must agree on: its site, verb, root, size, members, roles and blocks.
+  using CallKey = std::tuple<SiteId, Verb, Int, Int, plan::TaskSet, Roles, std::vector<Int>>;
+
   /// Bytes that a member touches or verifies around a collective.
   struct Handled {
     Int before = 0;
     Int after = 0;
   };
+
+  /// Plans a loop's body once.
+  using Iteration = std::function<void()>;
+
+  /// One whose length is not known while planning.
+  enum class OpenLoop : std::uint8_t { kNone, kTimed, kUntilKnown };
 
   struct Posting {
     std::int32_t processor;
@@ -90,6 +98,7 @@ class Evaluator {
   [[nodiscard]] Int processor_of(Int task) const { return scope_.mapping.processor_of(task); }
   void draw_as(Int task);
   void add_for(const plan::TaskSet& tasks, Operation operation, std::size_t extra_bytes = 0);
+  void note_communication(const plan::TaskSet& tasks);
   void require_all_tasks(const char* what) const;
 
   // evaluator_control.cpp
@@ -100,23 +109,39 @@ class Evaluator {
   void plan(const ir::Repeat& loop);
   void plan(const ir::TimedLoop& loop);
   void plan_for(const plan::TaskSet& tasks, const std::function<void()>& planning);
+  void plan_open_loop(OpenLoop kind, const std::function<void()>& planning);
   void plan_apart(const std::function<void()>& planning);
-  void repeat(const ir::Block& body, Int count, const LoopEdge& loop);
+  void repeat(const Iteration& iteration, Int count, const LoopEdge& loop);
+  void warm_up(const Iteration& iteration, const plan::Repetitions& repetitions);
   void repeat(const ir::Block& body, const plan::Repetitions& repetitions, const LoopEdge& loop);
   void repeat(const ir::Block& body, const plan::Repetitions& repetitions);
   [[nodiscard]] Carried carried() const;
+
+  /// Tasks that are planned separately must still find each other, but only if they agree on the call.
+  template <typename Detail>
+  std::shared_ptr<Detail> shared_apart(const Operation& call, std::shared_ptr<Detail> own, const Roles& roles = {},
+                                       const std::vector<Int>& blocks = {}) {
+    if (apart_ == 0) {
+      return own;
+    }
+    const CallKey key{
+        call.site, call.verb, own->root, call.amount, own->members, roles, blocks.empty() ? own->sizes : blocks};
+    return std::static_pointer_cast<Detail>(shared_apart_.try_emplace(key, own).first->second);
+  }
+
+  // evaluator_until.cpp
+  void plan(const ir::RepeatUntilKnown& loop);
+  plan::UntilKnown request_of(const ir::RepeatUntilKnown& loop);
+  Iteration replaying(const Iteration& iteration);
 
   // evaluator_folding.cpp
   [[nodiscard]] bool folds() const { return setup_.fold_loops_after > 0; }
   [[nodiscard]] bool skips_iterations() const { return setup_.shorten_loops || folds(); }
   void bracket(LoopEdge loop, const std::function<void(LoopEdge&)>& planning);
-  void fold(const ir::Block& body, Int count, LoopEdge& loop);
+  void fold(const Iteration& iteration, Int count, LoopEdge& loop);
 
   // evaluator_communication.cpp
   void plan(const ir::Transfer& transfer);
-  void plan(const ir::Multicast& multicast);
-  void plan(const ir::Reduce& reduce);
-  void plan(const ir::Synchronize& synchronize);
   void plan(const ir::Await& await);
   void prepare(Side& side, const plan::Message& message);
   void prepare(const ir::Transfer& transfer, Sides& sides, bool sends, bool receives);
@@ -132,22 +157,54 @@ class Evaluator {
   plan::Place place_of(const ir::Place& place);
   std::int32_t code_of(const plan::Tag& tag);
   [[nodiscard]] Int shortened(Int count) const;
-  void multicast_from(const plan::MulticastSender& sender);
-  void meet(EventKind event, Meeting meeting, Int size, Int count, const std::function<int(Int task)>& role_of,
+
+  // evaluator_collectives.cpp
+  void plan(const ir::Multicast& multicast);
+  void plan(const ir::Gather& gather);
+  void plan(const ir::Scatter& scatter);
+  void plan(const ir::Exchange& exchange);
+  void plan(const ir::Reduce& reduce);
+  void plan(const ir::Synchronize& synchronize);
+  void synchronize(const plan::TaskSet& tasks, bool asynchronous = false, NameId name = kUnnamed);
+
+  /// `owners` are the members that have a block.
+  void move_blocks(EventKind event, const plan::BlockShape& shape, const plan::TaskSet& owners,
+                   const plan::Message& message);
+  [[nodiscard]] Operation call_of(EventKind event, bool asynchronous, NameId name, Int amount) const;
+  [[nodiscard]] Operation call_of(EventKind event, const plan::Message& message) const {
+    return call_of(event, message.asynchronous, message.name, message.size);
+  }
+
+  /// From tasks to processors. `root` is -1 if there is none.
+  [[nodiscard]] Collective collective_of(const plan::TaskSet& tasks, Int root) const;
+  [[nodiscard]] Collective collective_of(const plan::BlockShape& shape) const;
+  void for_each_active(const plan::TaskSet& processors,
+                       const std::function<void(Int task, collectives::Member)>& visit);
+  void declare(const Operation& call, Int count);
+
+  // evaluator_meetings.cpp
+  void meet(Operation call, Meeting meeting, Int count, const std::function<int(Int task)>& role_of,
             const Roles& roles = {});
-  void synchronize(const plan::TaskSet& tasks);
+  void meet_for_barrier(const Operation& call, const plan::TaskSet& tasks);
+  void meet_for_reduction(const Operation& call, const plan::TaskSet& contributors, const plan::TaskSet& receivers,
+                          const plan::Reduction& reduction);
+  void meet_for_blocks(const Operation& call, const plan::BlockShape& shape, const plan::TaskSet& owners, Int count);
+  void meet_for_multicast(const std::vector<plan::MulticastSender>& senders);
+  void multicast_from(const plan::MulticastSender& sender);
+
+  // evaluator_expansions.cpp
+  [[nodiscard]] bool touching_takes_time() const { return costs_ && costs_->touch_per_byte > 0; }
+  void expand(Operation call, std::shared_ptr<Expansion> expansion, Int count,
+              const std::function<Handled(Int task, collectives::Member)>& share_of);
+  void expand_barrier(const Operation& call, const plan::TaskSet& tasks);
+  void expand_broadcast(const plan::MulticastRound& round);
+  void expand_multicasts(const plan::MulticastRound& round);
+  void expand_blocks(const Operation& call, const plan::BlockShape& shape, const plan::Message& message);
+  void expand_reduction(const Operation& call, const plan::TaskSet& contributors, const plan::TaskSet& receivers,
+                        const plan::Reduction& reduction);
 
   // evaluator_machine.cpp
-  [[nodiscard]] bool touching_takes_time() const { return costs_ && costs_->touch_per_byte > 0; }
-  void expand(EventKind event, std::shared_ptr<Expansion> expansion, Int count,
-              const std::function<Handled(Int task)>& handled);
-  std::shared_ptr<Expansion> expansion_of(collectives::Kind kind, const plan::TaskSet& tasks, Int root,
-                                          Int bytes) const;
-  void expand_barrier(const plan::TaskSet& tasks);
-  void expand_broadcast(const plan::MulticastRound& round);
-  void expand_exchange(const plan::MulticastRound& round);
-  void expand_reduction(const plan::TaskSet& contributors, const plan::TaskSet& receivers,
-                        const plan::Reduction& reduction);
+  void plan_batches(Operation begin, Operation meeting, const Iteration& iteration);
   void plan_trials(const ir::Block& body, Int nanoseconds, Int warmup_nanoseconds);
   void plan_buffer_touches(const ir::TouchBuffers& touch);
 
@@ -161,15 +218,12 @@ class Evaluator {
   void plan(const ir::TouchRegion& touch);
   void plan(const ir::TouchBuffers& touch);
   void plan(const ir::Assign& assign);
+  void plan(const ir::Expect& expect);
   void perform(EventKind event, const plan::TaskSet& tasks);
+  void open_tables(const plan::TaskSet& tasks);
   void plan_local(const ir::Tasks& tasks, std::optional<EventKind> event, const std::function<Int()>& amount,
                   const plan::TouchRegion* touch = nullptr);
-  void end_table();
-
-  template <typename Node>
-  void plan(const Node& /*node*/) {
-    throw std::logic_error("this statement cannot be interpreted yet");
-  }
+  void end_table(const ir::Sentence& sentence);
 
   const ir::Program& program_;
   const Setup& setup_;
@@ -180,6 +234,8 @@ class Evaluator {
   Selector selector_;
   Foresight foresight_;
   Ledger ledger_;
+  bool has_asynchronous_collective_;
+  bool tests_values_;  ///< so some are computed even if nobody takes them
   std::uint32_t sentence_ = 0;
   const ir::Statement* statement_ = nullptr;
   SiteId site_ = 0;
@@ -190,11 +246,10 @@ class Evaluator {
   /// The tasks whose share is being planned: fewer than all under MY TASK, or in a loop that drew its count.
   plan::TaskSet active_;
   int apart_ = 0;  ///< loops around this point that are planned separately for tasks that drew differently
-  std::map<std::tuple<SiteId, Int, Int, plan::TaskSet, Roles>, std::shared_ptr<Meeting>> meetings_apart_;
-  std::map<SiteId, std::shared_ptr<Trials>> trials_apart_;
+  std::map<CallKey, std::shared_ptr<Collective>> shared_apart_;
   Int loops_bracketed_ = 0;
   Int partial_collectives_ = 0;  ///< planned for only some tasks, so their other members may lie outside a loop
-  bool in_timed_loop_ = false;
+  OpenLoop open_loop_ = OpenLoop::kNone;
   bool reassigns_ = false;
   plan::Mapping recorded_mapping_;
 

@@ -36,8 +36,7 @@ void Evaluator::plan_apart(const std::function<void()>& planning) {
   ++apart_;
   planning();
   if (--apart_ == 0) {
-    meetings_apart_.clear();
-    trials_apart_.clear();
+    shared_apart_.clear();
   }
 }
 
@@ -93,7 +92,7 @@ void Evaluator::plan(const ir::ForEach& loop) {
     values::Ranges each;
     scope_.fill(loop.ranges, each);
     if (!is_used_[loop.variable]) {
-      repeat(loop.body, each.size(), {.kind = LoopEdge::Kind::kForEach, .count = each.size()});
+      repeat([&] { plan(loop.body); }, each.size(), {.kind = LoopEdge::Kind::kForEach, .count = each.size()});
       return;
     }
     bracket({.kind = LoopEdge::Kind::kForEach, .count = folds() ? each.size() : 0}, [&](LoopEdge& edge) {
@@ -117,12 +116,12 @@ void Evaluator::plan(const ir::ForEach& loop) {
 }
 
 Evaluator::Carried Evaluator::carried() const {
-  return {private_draws_, shared_random_.draws(), ledger_.digest(), scope_.mapping};
+  return {private_draws_, shared_random_.draws(), ledger_.digest() + foresight_.digest(), scope_.mapping};
 }
 
-void Evaluator::repeat(const ir::Block& body, Int count, const LoopEdge& loop) {
+void Evaluator::repeat(const Iteration& iteration, Int count, const LoopEdge& loop) {
   if (folds() && count > 0) {
-    bracket(loop, [&](LoopEdge& edge) { fold(body, count, edge); });
+    bracket(loop, [&](LoopEdge& edge) { fold(iteration, count, edge); });
     return;
   }
   for (Int left = count; left > 0; --left) {
@@ -130,7 +129,7 @@ void Evaluator::repeat(const ir::Block& body, Int count, const LoopEdge& loop) {
     writer_.step();
     const Carried before = carried();
     const PlanWriter::Position start = writer_.position();
-    plan(body);
+    iteration();
     if (carried() != before) {
       continue;
     }
@@ -150,18 +149,25 @@ void Evaluator::repeat(const ir::Block& body, const plan::Repetitions& repetitio
   repeat(body, repetitions, {.kind = LoopEdge::Kind::kCounted, .count = repetitions.count});
 }
 
+void Evaluator::warm_up(const Iteration& iteration, const plan::Repetitions& repetitions) {
+  if (repetitions.warmups <= 0 && !repetitions.synchronize) {
+    return;
+  }
+  const SiteId site = site_;
+  writer_.begin_warmup();
+  repeat(iteration, repetitions.warmups, {.kind = LoopEdge::Kind::kWarmup, .count = repetitions.warmups});
+  site_ = site;
+  if (repetitions.synchronize) {
+    synchronize(plan::TaskSet::all(setup_.tasks));
+  }
+  writer_.end_warmup();
+}
+
 void Evaluator::repeat(const ir::Block& body, const plan::Repetitions& repetitions, const LoopEdge& loop) {
   const SiteId site = site_;
-  if (repetitions.warmups > 0 || repetitions.synchronize) {
-    writer_.begin_warmup();
-    repeat(body, repetitions.warmups, {.kind = LoopEdge::Kind::kWarmup, .count = repetitions.warmups});
-    site_ = site;
-    if (repetitions.synchronize) {
-      synchronize(plan::TaskSet::all(setup_.tasks));
-    }
-    writer_.end_warmup();
-  }
-  repeat(body, repetitions.count, loop);
+  const Iteration iteration = [&] { plan(body); };
+  warm_up(iteration, repetitions);
+  repeat(iteration, repetitions.count, loop);
   site_ = site;
 }
 
@@ -188,9 +194,19 @@ void Evaluator::plan(const ir::Repeat& loop) {
   });
 }
 
+void Evaluator::plan_open_loop(OpenLoop kind, const std::function<void()>& planning) {
+  const plan::TaskSet processors =
+      foresight_.follows_buffers() ? scope_.mapping.processors_of(active_) : plan::TaskSet();
+  open_loop_ = kind;
+  foresight_.begin_open_loop(processors);
+  planning();
+  foresight_.end_open_loop(processors);
+  open_loop_ = OpenLoop::kNone;
+}
+
 void Evaluator::plan(const ir::TimedLoop& loop) {
-  if (in_timed_loop_) {
-    plan::refuse_nested_timed_loop();
+  if (open_loop_ != OpenLoop::kNone) {
+    open_loop_ == OpenLoop::kTimed ? plan::refuse_nested_timed_loop() : plan::refuse_nested_open_loop();
   }
   // As on a real machine, the longest warm-up that any task asks for holds for all.
   Int longest = 0;
@@ -210,18 +226,18 @@ void Evaluator::plan(const ir::TimedLoop& loop) {
     }
   }
   const Ledger::Pending before = ledger_.pending_by_processor();
-  in_timed_loop_ = true;
-  if (setup_.kill_repetitions) {
-    repeat(loop.body, plan::Repetitions{.count = 1});
-  } else if (costs_ && !folds()) {
-    plan_trials(loop.body, longest, longest_warmup);
-  } else {
-    repeat(loop.body, {kTimedIterations, longest_warmup > 0 ? 1 : 0, loop.synchronize},
-           {.kind = LoopEdge::Kind::kTimed, .count = longest});
-  }
-  in_timed_loop_ = false;
-  if (const auto differs = std::ranges::mismatch(before, ledger_.pending_by_processor()).in1; differs != before.end()) {
-    plan::refuse_unbalanced_timed_loop(scope_.mapping.task_of(differs - before.begin()));
+  plan_open_loop(OpenLoop::kTimed, [&] {
+    if (setup_.kill_repetitions) {
+      repeat(loop.body, plan::Repetitions{.count = 1});
+    } else if (costs_ && !folds()) {
+      plan_trials(loop.body, longest, longest_warmup);
+    } else {
+      repeat(loop.body, {kTimedIterations, longest_warmup > 0 ? 1 : 0, loop.synchronize},
+             {.kind = LoopEdge::Kind::kTimed, .count = longest});
+    }
+  });
+  if (const std::optional<Int> processor = ledger_.first_that_differs_from(before)) {
+    plan::refuse_unbalanced_timed_loop(scope_.mapping.task_of(*processor));
   }
 }
 

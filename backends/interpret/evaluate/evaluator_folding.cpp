@@ -22,7 +22,7 @@ void Evaluator::bracket(LoopEdge loop, const std::function<void(LoopEdge&)>& pla
 }
 
 // Where only some tasks are in the loop, the others may count on all its iterations.
-void Evaluator::fold(const ir::Block& body, Int count, LoopEdge& loop) {
+void Evaluator::fold(const Iteration& iteration, Int count, LoopEdge& loop) {
   const bool holds_everybody = active_.size() == setup_.tasks && apart_ == 0;
   const Int partial_collectives = partial_collectives_;
   bool differs = false;
@@ -33,11 +33,11 @@ void Evaluator::fold(const ir::Block& body, Int count, LoopEdge& loop) {
     const std::uint64_t lasting = ledger_.lasting_digest();
     const Int awaits = ledger_.awaits();
     const Int pending = ledger_.pending();
-    plan(body);
+    iteration();
     ++loop.iterations_run;
     Carried after = carried();
     after.ledger = before.ledger;
-    differs = differs || after != before;
+    differs = differs || (after != before && loop.kind != LoopEdge::Kind::kUntilKnown);
 
     // Left-over messages shift the pairing until all are taken, and an AWAIT may wait for an earlier iteration.
     const bool overlaps = ledger_.awaits() != awaits && pending + ledger_.pending() > 0;

@@ -1,18 +1,33 @@
+#include <algorithm>
 #include <array>
 
 #include "backends/interpret/evaluate/evaluator.h"
 
 namespace parlance::interpret {
+namespace {
+
+bool is_watched(const ir::Statement& statement) {
+  const auto* log = std::get_if<ir::Log>(&statement.node);
+  return log != nullptr && std::ranges::any_of(log->columns, &ir::Column::is_watched);
+}
+
+}  // namespace
 
 void Evaluator::perform(EventKind event, const plan::TaskSet& tasks) {
   Operation operation{.verb = Verb::kLocal, .event = event};
   std::size_t bytes = 0;
-  // Embedded code is not run, and without a scribe nobody wants the values.
-  if (setup_.scribe != nullptr && event != EventKind::kBackend && !tasks.empty()) {
-    const ir::Uses& uses = traits().uses;
-    Action action{.statement = statement_, .mapping = scope_.mapping, .draws = uses.draws};
+  const ir::Uses& uses = traits().uses;
+  const bool is_wanted = setup_.scribe != nullptr || (tests_values_ && (uses.draws || is_watched(*statement_)));
+  // Embedded code is not run.
+  if (is_wanted && event != EventKind::kBackend && !tasks.empty()) {
+    Action action{statement_, {}, scope_.mapping, uses.draws, is_watched(*statement_)};
     for (const ir::VariableId id : uses.variables) {
       action.captured.emplace_back(id, scope_.variables[id]);
+    }
+    if (const auto* expect = std::get_if<ir::Expect>(&statement_->node)) {
+      for (const ir::VariableId id : expect->variables) {
+        action.captured.emplace_back(id, scope_.variables[id]);
+      }
     }
     bytes = sizeof(Action) + action.captured.size() * sizeof(action.captured[0]);
     if (!scope_.mapping.shares_storage_with(recorded_mapping_)) {
@@ -37,34 +52,63 @@ void Evaluator::plan(const ir::Log& log) {
   if (writer_.in_warmup()) {
     return;
   }
-  // A LOGS whose values go nowhere only takes its time, unless it draws random numbers.
+  // A LOGS whose values go nowhere only takes its time, unless it draws random numbers or a loop tests them.
   plan::TaskSet computing;
   plan::TaskSet passing;
-  const bool draws = traits().uses.draws;
+  const bool is_needed = traits().uses.draws || is_watched(*statement_);
   for (const Int task : tasks) {
-    const bool is_wanted = setup_.scribe != nullptr && (draws || setup_.scribe->may_keep_log_of(processor_of(task)));
+    const bool is_wanted =
+        is_needed || (setup_.scribe != nullptr && setup_.scribe->may_keep_log_of(processor_of(task)));
     (is_wanted ? computing : passing).append(task);
   }
   add_for(passing, {.verb = Verb::kLocal, .event = EventKind::kLog});
   perform(EventKind::kLog, computing);
-  for (const Int task : computing) {
+  if (setup_.scribe != nullptr) {
+    open_tables(computing);
+    for (const Int task : computing) {
+      has_logged_[static_cast<std::size_t>(processor_of(task))] = true;
+    }
+  }
+}
+
+void Evaluator::plan(const ir::Expect& expect) {
+  const plan::TaskSet tasks = select(expect.tasks);
+  if (writer_.in_warmup()) {
+    return;
+  }
+  perform(EventKind::kExpect, tasks);
+  if (setup_.scribe != nullptr && setup_.scribe->judges()) {
+    open_tables(tasks);
+  }
+}
+
+void Evaluator::open_tables(const plan::TaskSet& tasks) {
+  for (const Int task : tasks) {
     const auto processor = static_cast<std::size_t>(processor_of(task));
     if (!has_open_table_[processor]) {
-      has_open_table_[processor] = has_logged_[processor] = true;
+      has_open_table_[processor] = true;
       open_tables_.push_back(static_cast<std::int32_t>(processor));
     }
   }
 }
 
-void Evaluator::end_table() {
-  if (open_tables_.empty()) {
-    return;
+void Evaluator::end_table(const ir::Sentence& sentence) {
+  if (sentence.looks_across_tasks) {
+    writer_.step();
+    add_for(active_,
+            {.verb = Verb::kShareTable,
+             .event = EventKind::kSynchronize,
+             .detail = std::make_shared<Meeting>(Meeting{{.members = active_}})},
+            sizeof(Meeting));
+  } else if (!open_tables_.empty()) {
+    writer_.step();
+    const std::uint32_t operation = writer_.share({.verb = Verb::kEndTable, .site = site_});
+    for (const std::int32_t processor : open_tables_) {
+      writer_.add(processor, operation);
+    }
   }
-  writer_.step();
-  const std::uint32_t operation = writer_.share({.verb = Verb::kEndTable, .site = site_});
   for (const std::int32_t processor : open_tables_) {
     has_open_table_[static_cast<std::size_t>(processor)] = false;
-    writer_.add(processor, operation);
   }
   open_tables_.clear();
 }

@@ -27,7 +27,7 @@ double apply(ir::BinaryOperator op, double x, double y) {
   }
 }
 
-Int call(ir::Function function, std::span<const Int> arguments, const plan::Mapping& mapping,
+Int call(ir::Function function, std::span<const Int> arguments, const Placement& placement,
          values::RandomStream* random) {
   using enum ir::Function;
   const auto& a = arguments;
@@ -50,14 +50,19 @@ Int call(ir::Function function, std::span<const Int> arguments, const plan::Mapp
     case kRandomGaussian: return random->gaussian(a[0], a[1]);
     case kRandomPoisson: return random->poisson(a[0]);
     case kRandomPareto: return random->pareto(a[0], a[1], a.back());
-    case kProcessorOf: return mapping.processor_of(a[0]);
-    case kTaskOf: return mapping.task_of(a[0]);
+    case kProcessorOf: return placement.mapping.processor_of(a[0]);
+    case kTaskOf: return placement.mapping.task_of(a[0]);
+    case kNodeOf: {
+      const Int processor = placement.mapping.processor_of(a[0]);
+      return processor < 0 ? -1 : processor / placement.tasks_per_node;
+    }
+    case kNodeCount: return (placement.mapping.num_tasks() - 1) / placement.tasks_per_node + 1;
     case kBytesForBits: return values::bytes_for_bits(a[0]);
     default: return a[0];  // rounding an integer
   }
 }
 
-double call(ir::Function function, std::span<const double> arguments, const plan::Mapping& mapping,
+double call(ir::Function function, std::span<const double> arguments, const Placement& placement,
             values::RandomStream* random) {
   using enum ir::Function;
   const auto& a = arguments;
@@ -85,7 +90,7 @@ double call(ir::Function function, std::span<const double> arguments, const plan
   // The topologies and the mapping compute on integers.
   std::array<Int, 4> integers{};
   std::ranges::transform(a, integers.begin(), values::truncated);
-  return static_cast<double>(call(function, std::span<const Int>(integers).first(a.size()), mapping, random));
+  return static_cast<double>(call(function, std::span<const Int>(integers).first(a.size()), placement, random));
 }
 
 Int call(const ir::MeshCall& mesh, std::span<const Int> arguments) {

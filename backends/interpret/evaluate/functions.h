@@ -53,10 +53,16 @@ inline Int apply(ir::BinaryOperator op, Int x, Int y) {
 
 double apply(ir::BinaryOperator op, double x, double y);
 
+/// Where tasks are.
+struct Placement {
+  const plan::Mapping& mapping;
+  Int tasks_per_node = 1;
+};
+
 /// Any function but REAL. `random` is needed only for the random ones.
-Int call(ir::Function function, std::span<const Int> arguments, const plan::Mapping& mapping,
+Int call(ir::Function function, std::span<const Int> arguments, const Placement& placement,
          values::RandomStream* random);
-double call(ir::Function function, std::span<const double> arguments, const plan::Mapping& mapping,
+double call(ir::Function function, std::span<const double> arguments, const Placement& placement,
             values::RandomStream* random);
 
 Int call(const ir::MeshCall& mesh, std::span<const Int> arguments);

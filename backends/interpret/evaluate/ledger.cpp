@@ -10,7 +10,7 @@ enum Book : std::uint8_t { kPending, kStored, kMessages };
 
 }  // namespace
 
-Ledger::Ledger(Int num_tasks, bool active) : pending_(active ? static_cast<std::size_t>(num_tasks) : 0) {}
+Ledger::Ledger(Int num_tasks, bool active) : processors_(active ? static_cast<std::size_t>(num_tasks) : 0) {}
 
 void Ledger::note(std::array<Int, 4> account, Int count) {
   std::uint64_t hash = 0;
@@ -22,17 +22,38 @@ void Ledger::note(std::array<Int, 4> account, Int count) {
   pending_digest_ += account[0] == kPending ? change : 0;
 }
 
-void Ledger::post(Int processor, bool sends, Int count) {
+void Ledger::post(Int processor, NameId name, Posted kind, Int count) {
   pending_total_ = values::add(pending_total_, count);
-  pending_[static_cast<std::size_t>(processor)][sends ? 1 : 0] += count;
-  note({kPending, processor, sends ? 1 : 0, 0}, count);
+  std::vector<Counts>& counts = pending_[name];
+  counts.resize(processors_);
+  counts[static_cast<std::size_t>(processor)][kind] += count;
+  note({kPending, processor, kind, name}, count);
 }
 
-void Ledger::await(Int processor) {
+void Ledger::await(Int processor, NameId name) {
   ++awaits_;
-  for (const bool sends : {false, true}) {
-    post(processor, sends, -pending_[static_cast<std::size_t>(processor)][sends ? 1 : 0]);
+  const auto [first, last] =
+      name == kUnnamed ? std::pair(pending_.begin(), pending_.end()) : pending_.equal_range(name);
+  for (auto entry = first; entry != last; ++entry) {
+    for (const Posted kind : {kReceives, kSends, kCollectives}) {
+      if (const Int count = entry->second[static_cast<std::size_t>(processor)][kind]; count != 0) {
+        post(processor, entry->first, kind, -count);
+      }
+    }
   }
+}
+
+std::optional<Int> Ledger::first_that_differs_from(const Pending& earlier) const {
+  std::size_t first = processors_;
+  for (const auto& [name, counts] : pending_) {
+    const auto before = earlier.find(name);
+    for (std::size_t processor = 0; processor < first; ++processor) {
+      if (counts[processor] != (before != earlier.end() ? before->second[processor] : Counts())) {
+        first = processor;
+      }
+    }
+  }
+  return first < processors_ ? std::optional(static_cast<Int>(first)) : std::nullopt;
 }
 
 void Ledger::store(Int processor, Int count) { note({kStored, processor, 0, 0}, count); }

@@ -10,16 +10,18 @@
 namespace parlance::interpret {
 
 /// Follows, while planning, what statements leave behind them: operations pending, messages unmatched, counters stored.
-/// Only timed loops, touches of buffers and the shortening of loops need to know, so it does nothing unless it is
-/// active.
+/// Only loops of unknown length, touches of buffers and the shortening of loops need to know, so it does nothing unless
+/// it is active.
 class Ledger {
  public:
   Ledger(Int num_tasks, bool active);
 
-  [[nodiscard]] bool active() const { return !pending_.empty(); }
+  [[nodiscard]] bool active() const { return processors_ > 0; }
 
-  void post(Int processor, bool sends, Int count);
-  void await(Int processor);
+  enum Posted : std::uint8_t { kReceives, kSends, kCollectives };
+
+  void post(Int processor, NameId name, Posted kind, Int count);
+  void await(Int processor, NameId name);
   void store(Int processor, Int count);
 
   /// Sends count up and receives down. A SEND that makes its own receives need not be entered.
@@ -36,13 +38,16 @@ class Ledger {
   [[nodiscard]] Int unmatched() const { return unmatched_; }
   [[nodiscard]] Int pending() const { return pending_total_; }
 
-  /// For each processor, its pending receives and sends.
-  using Pending = std::vector<std::array<Int, 2>>;
+  /// For each name that has been used and each processor, how many of each kind.
+  using Counts = std::array<Int, 3>;
+  using Pending = std::map<NameId, std::vector<Counts>>;
   [[nodiscard]] const Pending& pending_by_processor() const { return pending_; }
+  [[nodiscard]] std::optional<Int> first_that_differs_from(const Pending& earlier) const;
 
  private:
   void note(std::array<Int, 4> account, Int count);
 
+  std::size_t processors_;
   Pending pending_;
   std::map<std::array<Int, 3>, Int> balances_;
   Int pending_total_ = 0;

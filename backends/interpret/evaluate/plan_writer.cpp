@@ -71,20 +71,20 @@ void PlanWriter::repeat_since(const Position& start, Int count) {
   }
 }
 
-void PlanWriter::begin_timed_loop(const plan::TaskSet& processors, SiteId site, Operation meeting) {
-  const std::uint32_t begin = share({.verb = Verb::kBeginTrials, .site = site});
-  const std::uint32_t meet = share(std::move(meeting), sizeof(Meeting) + sizeof(Trials));
-  for (const std::uint32_t operation : {begin, meet}) {
+void PlanWriter::begin_batches(const plan::TaskSet& processors, Operation begin, Operation meeting) {
+  const std::uint32_t start = share(std::move(begin));
+  const std::uint32_t meet = share(std::move(meeting), sizeof(Trials));
+  for (const std::uint32_t operation : {start, meet}) {
     for (const Int processor : processors) {
       add(processor, operation);
     }
   }
-  timed_loop_start_ = added_;
+  batch_start_ = added_;
 }
 
 // Both ends of the loop learn the length of its body.
-void PlanWriter::end_timed_loop(const plan::TaskSet& processors) {
-  const std::size_t start = *std::exchange(timed_loop_start_, std::nullopt);
+void PlanWriter::end_batches(const plan::TaskSet& processors) {
+  const std::size_t start = *std::exchange(batch_start_, std::nullopt);
   const std::uint32_t end = share({.verb = Verb::kEndBatch});
   measure_since(start);
   std::size_t meeting = start - static_cast<std::size_t>(processors.size());

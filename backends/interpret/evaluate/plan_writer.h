@@ -41,9 +41,9 @@ class PlanWriter {
   /// Each processor does its entries since `start` `count` times in all.
   void repeat_since(const Position& start, Int count);
 
-  /// Until `end_timed_loop`, no piece ends.
-  void begin_timed_loop(const plan::TaskSet& processors, SiteId site, Operation meeting);
-  void end_timed_loop(const plan::TaskSet& processors);
+  /// A loop whose counts the scheduler decides at `meeting`. Until `end_batches`, no piece ends.
+  void begin_batches(const plan::TaskSet& processors, Operation begin, Operation meeting);
+  void end_batches(const plan::TaskSet& processors);
 
   /// Only the processors that do something in a warm-up enter and leave it.
   void begin_warmup() { warmups_.emplace_back(); }
@@ -56,7 +56,7 @@ class PlanWriter {
   /// Between statements; the only time at which a piece can end.
   void step() {
     stretch_start_ = added_;
-    if (weight_ + added_ > capacity_ && !timed_loop_start_) [[unlikely]] {
+    if (weight_ + added_ > capacity_ && !batch_start_) [[unlikely]] {
       overflow();
     }
   }
@@ -112,7 +112,7 @@ class PlanWriter {
   std::vector<std::vector<std::int32_t>> warmups_;  ///< who has entered each
   std::vector<std::uint16_t> warmup_depths_;
   std::optional<std::uint32_t> last_entrance_;
-  std::optional<std::size_t> timed_loop_start_;  ///< the entry after its meetings
+  std::optional<std::size_t> batch_start_;  ///< the entry after its meetings
 };
 
 }  // namespace parlance::interpret

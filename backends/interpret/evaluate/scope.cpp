@@ -19,8 +19,8 @@ std::span<const Number> view(const values::SmallList<Number, kInline>& list) {
 
 }  // namespace
 
-Scope::Scope(const ir::Program& program, Int num_tasks, values::DataFiles& files)
-    : variables(program.variables.size()), mapping(num_tasks), files_(files) {}
+Scope::Scope(const ir::Program& program, Int num_tasks, values::DataFiles& files, Int node_size)
+    : variables(program.variables.size()), mapping(num_tasks), tasks_per_node(node_size), files_(files) {}
 
 void Scope::set_parameters(const ir::Program& program, const std::vector<Int>& values) {
   for (std::size_t i = 0; i < program.parameters.size(); ++i) {
@@ -51,7 +51,7 @@ Number Scope::value_of(const ir::Call& call) {
   for (const ir::Expression& argument : call.arguments) {
     arguments.push_back(value<Number>(argument));
   }
-  return interpret::call(call.function, view(arguments), mapping, random);
+  return interpret::call(call.function, view(arguments), {mapping, tasks_per_node}, random);
 }
 
 template <typename Number>

@@ -14,7 +14,7 @@ namespace parlance::interpret {
 /// All that an expression can see, and the computing of one value at a time. Faults throw Error.
 class Scope {
  public:
-  Scope(const ir::Program& program, Int num_tasks, values::DataFiles& files);
+  Scope(const ir::Program& program, Int num_tasks, values::DataFiles& files, Int node_size = 1);
 
   /// Gives the program's parameters their values.
   void set_parameters(const ir::Program& program, const std::vector<Int>& values);
@@ -39,6 +39,7 @@ class Scope {
 
   std::vector<Int> variables;
   plan::Mapping mapping;
+  Int tasks_per_node;
   values::RandomStream* random = nullptr;
   Int my_task = 0;
 

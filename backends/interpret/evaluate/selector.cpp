@@ -95,6 +95,24 @@ TaskSet Selector::scan(const ir::Condition& condition, Batches::Varying varying,
   return chosen;
 }
 
+std::vector<Selector::Keyed> Selector::sorted_by(const ir::Expression& key, Batches::Varying variable,
+                                                 const TaskSet& tasks) {
+  std::vector<Keyed> keyed;
+  keyed.reserve(static_cast<std::size_t>(tasks.size()));
+  std::vector<Int> keys;
+  in_batches(tasks, candidates_, [&] {
+    pulse_(candidates_.size());
+    batches_.compute(key, variable, candidates_, keys);
+    for (std::size_t i = 0; i < keys.size(); ++i) {
+      keyed.push_back({keys[i], candidates_[i]});
+    }
+  });
+  if (!std::ranges::is_sorted(keyed)) {
+    std::ranges::sort(keyed);
+  }
+  return keyed;
+}
+
 TaskSet Selector::such_that(const ir::Tasks& tasks, const ir::Condition& condition) {
   const ir::Solution& solution = *analysis_of(tasks).solution;
   const std::optional<TaskSet> listed = enumerate(solution, scope_);

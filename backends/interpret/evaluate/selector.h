@@ -38,6 +38,18 @@ class Selector {
   void for_pairs(const ir::Tasks& outer, const plan::TaskSet& outer_tasks, const ir::Tasks& inner,
                  const std::function<void(double)>& announce, const std::function<void(std::span<const Pair>)>& take);
 
+  struct Keyed {
+    Int key;
+    Int task;
+
+    auto operator<=>(const Keyed&) const = default;
+  };
+
+  /// The tasks with their values of the key, in which `variable` stands for each; ascending.
+  std::vector<Keyed> sorted_by(const ir::Expression& key, Batches::Varying variable, const plan::TaskSet& tasks);
+
+  void pulse(std::size_t work) const { pulse_(work); }
+
   plan::TaskSet& group(ir::VariableId id) { return groups_[id]; }
 
  private:

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "backends/interpret/evaluate/program_traits.h"
 #include "runtime/plan/touch_walk.h"
 
 namespace parlance::interpret {
@@ -12,8 +13,11 @@ Board::Board(const ir::Program& program, const Setup& setup, const Budget& budge
       budget_(budget),
       tasks_(static_cast<std::size_t>(setup.tasks)),
       mailboxes_(setup.tasks, budget),
+      shares_(setup.tasks, program.sites.size(), budget),
+      performer_(program, setup),
+      has_plain_awaits_(program.operation_names.empty() && !has_asynchronous_collective(program)),
       pulse_(std::move(pulse)),
-      performer_(program, setup) {}
+      named_(setup.tasks, program.operation_names.size(), budget) {}
 
 bool Board::look_for_entries(std::int32_t processor, Task& task) {
   while (task.at == task.end && task.piece < first_piece_ + pieces_.size()) {
@@ -45,6 +49,8 @@ void Board::note_mismatch(std::int32_t receiver, const Posting& send, const Post
 void Board::pass_boundary(std::int32_t processor, Task& task, const Operation& operation) {
   if (operation.verb == Verb::kEndTable) {
     performer_.aggregate(processor, operation.site, true);
+  } else if (operation.verb == Verb::kDeclare) {
+    call_order_.declare(processor, operation);
   } else if (operation.verb == Verb::kLoopEdge) {
     LoopEdge edge = *operation.get<const LoopEdge>();
     edge.processor = processor;

@@ -5,7 +5,10 @@
 #include <map>
 #include <vector>
 
+#include "backends/interpret/schedule/by_name.h"
+#include "backends/interpret/schedule/call_order.h"
 #include "backends/interpret/schedule/mailboxes.h"
+#include "backends/interpret/schedule/pending_collectives.h"
 #include "backends/interpret/schedule/performer.h"
 #include "runtime/values/error.h"
 
@@ -38,6 +41,9 @@ class Board {
   /// What to call a posting with a negative tag.
   [[nodiscard]] virtual const char* collective_noun() const { return "multicast"; }
 
+  /// Whether a pending collective that is not finished needs a member that has not started it, even in mid-run.
+  [[nodiscard]] virtual bool collectives_finish_at_once() const { return true; }
+
   /// Tells the listener on which events processors are stuck.
   void publish_unfinished() const;
 
@@ -46,6 +52,10 @@ class Board {
   [[nodiscard]] const Operation& operation_of(const Task& task) const {
     return operations_of(task)[task.at->operation];
   }
+
+  [[nodiscard]] const PendingCollectives& shares() const { return shares_; }
+  [[nodiscard]] const CallOrder& call_order() const { return call_order_; }
+  void for_each_pending(std::int32_t processor, const std::function<void(NameId, const Pending&)>& visit) const;
 
   /// By the sites of the send and of the receive.
   [[nodiscard]] const std::map<std::pair<SiteId, SiteId>, SizeMismatch>& mismatches() const { return mismatches_; }
@@ -60,6 +70,9 @@ class Board {
  protected:
   /// When a blocked processor began its entry.
   [[nodiscard]] virtual Time posted_by(std::size_t processor) const { return tasks_[processor].next_post(); }
+
+  /// Of the send that the processor is in.
+  [[nodiscard]] virtual std::uint32_t sequence_of(std::size_t processor) const { return tasks_[processor].sends - 1; }
 
   /// What `elapsed_usecs` makes of a span of time.
   [[nodiscard]] virtual double microseconds(Time span) const = 0;
@@ -106,22 +119,51 @@ class Board {
     count_bytes(task.counts.bytes_received, size);
   }
 
-  static void count_awaited(Task& task) {
-    task.counts.messages_received += task.pending_receives;
-    count_bytes(task.counts.bytes_received, task.pending_bytes);
-    task.pending_sends = task.pending_receives = task.pending_bytes = task.last_arrival = 0;
-    task.matched_sender = Task::kNobody;
+  static void count_awaited(Task& task, Pending& pending) {
+    task.counts.messages_received += pending.receives;
+    count_bytes(task.counts.bytes_received, pending.bytes);
+    pending = {};
   }
 
-  static void note_pending(Task& task, Int& count, SiteId site) {
-    task.first_pending = task.pending_sends + task.pending_receives == 0 ? site : task.first_pending;
-    ++count;
+  Pending& pending_of(std::int32_t processor, NameId name) {
+    if (name != kUnnamed) [[unlikely]] {
+      return named_.of(processor, name);
+    }
+    return task_of(processor).pending;
   }
 
-  static void note_sender(Task& receiver, std::int32_t sender) {
-    const bool is_only_sender = receiver.matched_sender == Task::kNobody || receiver.matched_sender == sender;
-    receiver.matched_sender = is_only_sender ? sender : Task::kSeveral;
+  /// Those that an AWAIT covers and that anybody has used, kUnnamed among them.
+  template <typename Visit>
+  void for_each_name_in(NameId awaited, Visit visit) {
+    if (awaited == kUnnamed || named_.is_used(awaited)) {
+      visit(awaited);
+    }
+    for (std::size_t i = 0; awaited == kUnnamed && i < named_.used().size(); ++i) {
+      visit(named_.used()[i]);
+    }
   }
+
+  bool can_end_await(std::int32_t processor, const Task& task, const Operation& await) {
+    return has_plain_awaits_ ? task.pending.unmatched == 0 : has_all_settled(processor, await.name);
+  }
+
+  /// One of its pending operations needs no more waiting for. Returns whether that ends an AWAIT that it is blocked in.
+  bool settles_await(std::int32_t processor, NameId name) {
+    const Task& task = task_of(processor);
+    return --pending_of(processor, name).unmatched == 0 && task.state == Task::kBlocked &&
+           operation_of(task).verb == Verb::kAwait &&
+           (has_plain_awaits_ || has_all_settled(processor, operation_of(task).name));
+  }
+
+  // board_pending.cpp
+  ShareId start_share(std::int32_t processor, const Task& task, const Operation& operation);
+  bool has_all_settled(std::int32_t processor, NameId awaited);
+
+  /// In the order of their posting. The list lasts until the next call.
+  const std::vector<ShareId>& shares_awaited(std::int32_t processor, NameId awaited);
+
+  /// Returns when it finished.
+  Time take_share(ShareId id);
 
   /// At a kRepeat. It leaves `at` one short of the next entry, as the others do.
   static void repeat(Task& task, Int count) {
@@ -132,7 +174,7 @@ class Board {
 
   void note_mismatch(std::int32_t receiver, const Posting& send, const Posting& receive);
 
-  /// kEndTable and the edges of loops and warm-ups, which are no events.
+  /// kEndTable, kDeclare and the edges of loops and warm-ups, which are no events.
   void pass_boundary(std::int32_t processor, Task& task, const Operation& operation);
 
   /// All that kPerform and kLocal do, but for the time that they take.
@@ -149,7 +191,12 @@ class Board {
   const Budget& budget_;
   std::vector<Task> tasks_;
   Mailboxes mailboxes_;
+  PendingCollectives shares_;
+  Performer performer_;
   std::int32_t current_ = 0;
+
+  /// The program has neither names nor asynchronous collectives, so an AWAIT takes just `Task::pending`.
+  const bool has_plain_awaits_;
 
  private:
   static constexpr std::size_t kEntriesBetweenPulses = 1 << 15;
@@ -167,7 +214,9 @@ class Board {
   std::vector<Saved> saved_{1};
   std::uint32_t free_saved_ = 0;
   std::map<SiteId, std::vector<Int>> touch_cursors_;
-  Performer performer_;
+  ByName<Pending> named_;
+  std::vector<ShareId> awaited_shares_;
+  CallOrder call_order_;
   std::map<std::pair<SiteId, SiteId>, SizeMismatch> mismatches_;
   std::size_t until_pulse_ = kEntriesBetweenPulses;
   Int messages_ = 0;

@@ -56,7 +56,7 @@ void Board::publish(std::int32_t processor, Entry entry, const Operation& operat
   if (operation.verb == Verb::kSend || operation.verb == Verb::kReceive) {
     event.peer = entry.peer;
     event.tag = operation.tag;
-    event.sequence = task.sends - 1;
+    event.sequence = sequence_of(static_cast<std::size_t>(processor));
   } else if (operation.verb == Verb::kListen) {
     event.peer = entry.peer;
     event.has_root = true;
@@ -66,13 +66,15 @@ void Board::publish(std::int32_t processor, Entry entry, const Operation& operat
     event.evicted_to = operation.tag;
   } else if (const auto* collective = operation.as<Collective>()) {
     describe(*collective, operation, entry.peer, event);
+    event.sequence = operation.asynchronous ? shares_.last_sequence_of(processor) : 0;
   }
   setup_.listener->on_event(event);
 }
 
 void Board::publish_unfinished() const {
   for (std::size_t processor = 0; setup_.listener != nullptr && processor < tasks_.size(); ++processor) {
-    if (const Task& task = tasks_[processor]; task.state == Task::kBlocked) {
+    const Task& task = tasks_[processor];
+    if (task.state == Task::kBlocked && !operation_of(task).is_off_the_clock()) {
       publish(static_cast<std::int32_t>(processor), *task.at, operation_of(task), posted_by(processor), std::nullopt);
     }
   }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "backends/interpret/schedule/disagreement.h"
 #include "backends/interpret/schedule/folding.h"
 #include "backends/interpret/schedule/wait_graph.h"
 
@@ -19,18 +20,30 @@ bool is_collective(const Wait& wait) { return wait.event != EventKind::kSend && 
 
 /// What comes between the task and its peer.
 std::string predicate_of(const Wait& wait) {
+  if (wait.collective != nullptr) {
+    return fmt::format(fmt::runtime(wait.in_await ? "awaits {} that needs" : "waits in {} for"),
+                       collective_words(*wait.collective));
+  }
   const std::string bytes = count_of(wait.size, "byte");
   switch (wait.event) {
     case EventKind::kSend: return fmt::format("{} send of {} to", wait.in_await ? "awaits a" : "waits in a", bytes);
     case EventKind::kReceive:
       return fmt::format("{} receive of {} from", wait.in_await ? "awaits a" : "waits in a", bytes);
-    case EventKind::kSynchronize: return "waits in a synchronization for";
-    case EventKind::kReduce: return "waits in a reduction for";
     default: return "waits in a multicast for";
   }
 }
 
+bool is_in(const Wait& wait, Verb verb) { return wait.collective != nullptr && wait.collective->verb == verb; }
+
 const char* cure_for(std::span<const Wait> cycle) {
+  if (std::ranges::any_of(cycle, [](const Wait& wait) { return is_in(wait, Verb::kShareTable); })) {
+    return "all tasks meet at the end of a sentence that looks across tasks; finish its messages and collectives "
+           "within it, joining statements with 'then'";
+  }
+  if (std::ranges::any_of(cycle, [](const Wait& wait) { return is_in(wait, Verb::kTest); })) {
+    return "all tasks meet to test a loop with 'until'; let every task reach the loop, and let no iteration wait for "
+           "anything after it";
+  }
   const auto all_are = [&](EventKind event) {
     return std::ranges::count(cycle, event, &Wait::event) == std::ssize(cycle);
   };
@@ -57,7 +70,8 @@ class Finder {
       : board_(board), compilation_(compilation), noun_(noun) {}
 
   std::vector<Diagnostic> find(bool plan_is_whole) {
-    const WaitGraph graph(board_);
+    const WaitGraph graph(board_, plan_is_whole);
+    add_clashes();
     std::vector<bool> is_explained(board_.tasks().size());
     const auto explain = [&](std::span<const Wait> waits) {
       for (const Wait& wait : waits) {
@@ -82,6 +96,7 @@ class Finder {
     if (plan_is_whole) {
       add_never_awaited();
       add_never_received();
+      add_never_started();
     }
     return std::move(faults_);
   }
@@ -122,7 +137,8 @@ class Finder {
         sizes_differ = sizes_differ || wait->size != first.size;
       }
       std::string predicate = predicate_of(first);
-      if (const std::size_t size_at = predicate.find(" of "); sizes_differ && size_at != std::string::npos) {
+      if (const std::size_t size_at = predicate.find(" of ");
+          sizes_differ && !is_collective(first) && size_at != std::string::npos) {
         predicate.erase(size_at, predicate.rfind(' ') - size_at);
       }
       for (const Fold& one : fold(involvements, noun_)) {
@@ -165,7 +181,46 @@ class Finder {
       }
       std::ranges::move(notes_on(cycle.subspan(start, end - start), ""), std::back_inserter(fault.labels));
     }
+    if (is_mismatch && cycle.size() > 1 && cycle[0].collective != nullptr && cycle[1].collective != nullptr) {
+      if (const auto words = disagreement({cycle[0].processor, *cycle[0].collective},
+                                          {cycle[1].processor, *cycle[1].collective}, noun_)) {
+        fault.labels.push_back(note_at(cycle[1].site, *words));
+      }
+    }
     faults_.push_back(std::move(fault));
+  }
+
+  void add_clashes() {
+    for (const auto& [sites, callers] : board_.call_order().clashes()) {
+      const auto& [one, other] = callers;
+      const auto starts = [&](const Caller& caller) {
+        return fmt::format("{} {} starts {}", noun_, caller.processor, collective_words(caller.operation));
+      };
+      std::vector notes{note_at(sites.first, starts(one)), note_at(sites.second, "at the same turn " + starts(other))};
+      if (const auto words = disagreement(one, other, noun_)) {
+        notes.push_back(note_at(sites.second, *words));
+      }
+      add_folded(sites.first, "collective-mismatch", "collectives in different orders", std::move(notes),
+                 "let all members start their collectives in the same order, the asynchronous ones too");
+    }
+  }
+
+  /// Any other fault would explain it.
+  void add_never_started() {
+    Situations situations;
+    for (const Execution* execution : faults_.empty() ? board_.shares().unfilled() : std::vector<const Execution*>()) {
+      collectives::Member member = 0;
+      for (const Int processor : execution->collective->members) {
+        if (!execution->is_started_by(member++)) {
+          situations[{execution->operation.site,
+                      fmt::format("{{0}} ends without starting {} that other members have started",
+                                  collective_words(execution->operation))}]
+              .push_back({processor, 0});
+        }
+      }
+    }
+    add_situations(situations, "collective-mismatch", "mismatched collectives",
+                   "let every member of the collective reach it");
   }
 
   void add_abandoned(std::span<const Wait> waits) {
@@ -230,20 +285,38 @@ class Finder {
     }
   }
 
+  [[nodiscard]] std::string words_for(const Pending& pending) const {
+    Int collectives = 0;
+    for (ShareId id = pending.last_share; id != kNoShare; id = board_.shares()[id].earlier) {
+      ++collectives;
+    }
+    const std::string sends = count_of(pending.sends, "asynchronous send");
+    const std::string receives = count_of(pending.receives, "asynchronous receive");
+    const std::string others = count_of(collectives, "asynchronous collective");
+    return collectives == 0                        ? fmt::format("{} and {}", sends, receives)
+           : pending.sends + pending.receives == 0 ? others
+                                                   : fmt::format("{}, {} and {}", sends, receives, others);
+  }
+
   void add_never_awaited() {
     Situations situations;
-    for (std::size_t processor = 0; processor < board_.tasks().size(); ++processor) {
-      const Task& task = board_.tasks()[processor];
-      if (task.pending_sends + task.pending_receives > 0) {
-        situations[{task.first_pending,
-                    fmt::format("{{0}} {} with {} and {} pending", task.state == Task::kIdle ? "ends" : "is stuck",
-                                count_of(task.pending_sends, "asynchronous send"),
-                                count_of(task.pending_receives, "asynchronous receive"))}]
-            .push_back({static_cast<Int>(processor), 0});
-      }
+    bool are_plain_messages = true;
+    for (std::int32_t processor = 0; processor < std::ssize(board_.tasks()); ++processor) {
+      const bool ends = board_.tasks()[static_cast<std::size_t>(processor)].state == Task::kIdle;
+      board_.for_each_pending(processor, [&](NameId name, const Pending& pending) {
+        if (!pending.empty()) {
+          are_plain_messages = are_plain_messages && name == kUnnamed && pending.last_share == kNoShare;
+          situations[{pending.first_site,
+                      fmt::format("{{0}} {} with {} pending", ends ? "ends" : "is stuck", words_for(pending))}]
+              .push_back({processor, 0});
+        }
+      });
     }
     add_situations(situations, "never-awaited", "never awaited",
-                   "every task that sends or receives asynchronously must reach an 'awaits completion' afterwards");
+                   are_plain_messages
+                       ? "every task that sends or receives asynchronously must reach an 'awaits completion' afterwards"
+                       : "every task that starts an asynchronous operation must reach an 'awaits completion' "
+                         "afterwards, either of that operation's name or of none");
   }
 
   void add_never_received() {
@@ -252,7 +325,7 @@ class Finder {
       situations[{site, fmt::format("{{0}} sent {} that {{1}} never received", count_of(count, what))}].push_back(
           {sender, receiver});
     };
-    std::vector<Int> unmatched_receives(board_.tasks().size());
+    std::map<std::pair<std::int32_t, NameId>, Int> unmatched_receives;
     std::map<std::tuple<SiteId, std::int32_t, bool>, Int> to_this_receiver;
     std::int32_t current = 0;
     const auto settle = [&] {
@@ -271,20 +344,26 @@ class Finder {
       if (posting.flags == Posting::kIsSend) {
         ++to_this_receiver[{posting.site, posting.sender, posting.tag < 0}];
       }
-      unmatched_receives[static_cast<std::size_t>(receiver)] += posting.flags == Posting::kAwaited ? 1 : 0;
+      if (posting.flags == Posting::kAwaited) {
+        ++unmatched_receives[{receiver, NameId{posting.owner}}];
+      }
     });
     settle();
     // These have met an asynchronous receive, but no AWAIT has taken them.
-    for (std::size_t receiver = 0; receiver < board_.tasks().size(); ++receiver) {
-      const Task& task = board_.tasks()[receiver];
-      const Int count = task.pending_receives - unmatched_receives[receiver];
-      if (task.matched_sender >= 0) {
-        add(task.first_pending, count, "message", task.matched_sender, static_cast<Int>(receiver));
-      } else if (task.matched_sender == Task::kSeveral) {
-        situations[{task.first_pending,
-                    fmt::format("several {}s sent {} messages that {{0}} never received", noun_, count)}]
-            .push_back({static_cast<Int>(receiver), 0});
-      }
+    for (std::int32_t receiver = 0; receiver < std::ssize(board_.tasks()); ++receiver) {
+      board_.for_each_pending(receiver, [&](NameId name, const Pending& pending) {
+        if (pending.matched_sender == Pending::kNobody) {
+          return;
+        }
+        const Int count = pending.receives - unmatched_receives[{receiver, name}];
+        if (pending.matched_sender != Pending::kSeveral) {
+          add(pending.first_site, count, "message", pending.matched_sender, receiver);
+        } else {
+          situations[{pending.first_site,
+                      fmt::format("several {}s sent {} messages that {{0}} never received", noun_, count)}]
+              .push_back({receiver, 0});
+        }
+      });
     }
     add_situations(situations, "never-received", "never received",
                    "give each message a receive with the same tag, and await the asynchronous ones");
@@ -301,10 +380,14 @@ class Finder {
 
 std::vector<Diagnostic> find_faults(const Board& board, const ir::Compilation& compilation, const std::string& noun,
                                     bool plan_is_whole) {
-  const bool all_is_settled = std::ranges::all_of(board.tasks(), [](const Task& task) {
-    return task.state == Task::kIdle && task.pending_sends + task.pending_receives == 0;
+  const bool all_is_settled = std::ranges::all_of(board.tasks(), [&](const Task& task) {
+    bool is_settled = task.state == Task::kIdle;
+    board.for_each_pending(static_cast<std::int32_t>(&task - board.tasks().data()),
+                           [&](NameId, const Pending& pending) { is_settled = is_settled && pending.empty(); });
+    return is_settled;
   });
-  if (all_is_settled && board.mailboxes().empty() && board.mismatches().empty()) {
+  if (all_is_settled && board.call_order().clashes().empty() && board.shares().unfilled().empty() &&
+      board.mailboxes().empty() && board.mismatches().empty()) {
     return {};
   }
   return Finder(board, compilation, noun).find(plan_is_whole);

@@ -15,13 +15,18 @@ struct Posting {
   enum Flags : std::uint8_t {
     kIsSend = 1,
     kBlocks = 2,   ///< its processor waits for the match right there
-    kAwaited = 4,  ///< its processor's next AWAIT waits for the match
+    kAwaited = 4,  ///< its processor's next AWAIT that covers its name waits for the match
+    kInShare = 8,  ///< a step of a pending collective waits for the match
   };
+
+  /// A program has fewer names than bytes.
+  static constexpr std::uint32_t kLargestOwner = (1 << 24) - 1;
 
   std::int32_t sender = 0;
   std::int32_t tag = 0;
   SiteId site = 0;
-  std::uint8_t flags = 0;
+  std::uint32_t flags : 8 = 0;
+  std::uint32_t owner : 24 = 0;  ///< its name or its share
   Int size = 0;
   Time arrival = 0;  ///< of a send in ticks; on a machine, a send's flight, and when a receive was posted
 };

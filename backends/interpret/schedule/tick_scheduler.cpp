@@ -11,6 +11,15 @@ namespace {
 /// know. Beyond, processors take turns in ascending order: none gets far ahead, and memory is walked in sequence.
 constexpr std::size_t kMostTasksInFamiliarOrder = 256;
 
+void note_arrival(Pending& pending, const Posting& send) {
+  pending.last_arrival = std::max(pending.last_arrival, send.arrival);
+  pending.note_sender(send.sender);
+}
+
+bool has_one_peer(const Operation& operation) {
+  return operation.verb == Verb::kSend || operation.verb == Verb::kReceive || operation.verb == Verb::kListen;
+}
+
 }  // namespace
 
 TickScheduler::TickScheduler(const ir::Program& program, const Setup& setup, TimingModel& model, const Budget& budget,
@@ -49,8 +58,7 @@ void TickScheduler::drain() {
     advance(current_, task);
     next = processor + 1;
     if (tasks_.size() <= kMostTasksInFamiliarOrder) {
-      const bool waits_for_peer = task.state == Task::kBlocked && operation_of(task).verb != Verb::kAwait &&
-                                  operation_of(task).verb != Verb::kMeet;
+      const bool waits_for_peer = task.state == Task::kBlocked && has_one_peer(operation_of(task));
       next = waits_for_peer && ready_.contains(static_cast<std::size_t>(task.at->peer))
                  ? static_cast<std::size_t>(task.at->peer)
                  : 0;
@@ -106,13 +114,17 @@ inline bool TickScheduler::start(std::int32_t processor, Task& task, const Opera
     case Verb::kListen: return receive(processor, task, operation);
     case Verb::kMeet: return meet(processor, task, operation);
     case Verb::kAwait:
-      if (task.unmatched > 0) {
+      if (!can_end_await(processor, task, operation)) {
         return false;
       }
-      finish_waiting(processor, task, operation, task.last_arrival);
+      finish_waiting(processor, task, operation, task.pending.last_arrival);
       break;
     case Verb::kRepeat: repeat(task, operation.amount); break;
     case Verb::kMulticast: multicast(processor, task, operation); break;
+    case Verb::kStart: start_collective(processor, task, operation); break;
+    case Verb::kShareTable:
+    case Verb::kTest: return confer(processor, operation);
+    case Verb::kDeclare:
     case Verb::kEndTable:
     case Verb::kLoopEdge:
     case Verb::kEnterWarmups:
@@ -137,8 +149,8 @@ inline bool TickScheduler::deliver(std::int32_t receiver, const Posting& send, T
   if ((match.other.flags & Posting::kBlocks) != 0) {
     release(receiver, send.arrival);
   } else {
-    note_arrival(tasks_[static_cast<std::size_t>(receiver)], send);
-    settle_awaited(receiver);
+    note_arrival(pending_of(receiver, match.other.owner), send);
+    settle_awaited(receiver, match.other.owner);
   }
   return true;
 }
@@ -156,13 +168,16 @@ inline bool TickScheduler::send(std::int32_t processor, Task& task, const Operat
     setup_.message_listener->on_message(
         {processor, receiver, operation.amount, operation.site, posted, posted, arrival, task.sends++});
   }
-  const bool matched = deliver(receiver,
-                               {processor, operation.tag, operation.site,
-                                static_cast<std::uint8_t>(Posting::kIsSend | waiting), operation.amount, arrival},
-                               task);
+  const bool matched =
+      deliver(receiver,
+              {processor, operation.tag, operation.site, static_cast<std::uint8_t>(Posting::kIsSend | waiting),
+               operation.name & Posting::kLargestOwner, operation.amount, arrival},
+              task);
   if (operation.asynchronous) {
-    note_pending(task, task.pending_sends, operation.site);
-    task.unmatched += !matched && waiting != 0 ? 1 : 0;
+    Pending& pending = pending_of(processor, operation.name);
+    pending.note(operation.site);
+    ++pending.sends;
+    pending.unmatched += !matched && waiting != 0 ? 1 : 0;
   } else if (!matched && waiting != 0) {
     return false;
   }
@@ -171,8 +186,12 @@ inline bool TickScheduler::send(std::int32_t processor, Task& task, const Operat
 }
 
 inline bool TickScheduler::receive(std::int32_t processor, Task& task, const Operation& operation) {
-  const Posting posting{task.at->peer, operation.tag, operation.site,
-                        operation.asynchronous ? Posting::kAwaited : Posting::kBlocks, operation.amount};
+  const Posting posting{task.at->peer,
+                        operation.tag,
+                        operation.site,
+                        operation.asynchronous ? Posting::kAwaited : Posting::kBlocks,
+                        operation.name & Posting::kLargestOwner,
+                        operation.amount};
   const Mailboxes::Match match = mailboxes_.post(processor, posting);
   if (match.found) {
     const auto sender = static_cast<std::size_t>(posting.sender);
@@ -182,7 +201,7 @@ inline bool TickScheduler::receive(std::int32_t processor, Task& task, const Ope
     if ((match.other.flags & Posting::kBlocks) != 0) {
       release(posting.sender, task.next_post());
     } else if ((match.other.flags & Posting::kAwaited) != 0) {
-      settle_awaited(posting.sender);
+      settle_awaited(posting.sender, match.other.owner);
     }
     if (match.emptied && !throttled_.empty() && tasks_[sender].state == Task::kThrottled) {
       tasks_[sender].state = Task::kReady;
@@ -195,63 +214,41 @@ inline bool TickScheduler::receive(std::int32_t processor, Task& task, const Ope
     }
     return match.found;
   }
-  note_pending(task, task.pending_receives, operation.site);
-  count_bytes(task.pending_bytes, operation.amount);
+  Pending& pending = pending_of(processor, operation.name);
+  pending.note(operation.site);
+  ++pending.receives;
+  count_bytes(pending.bytes, operation.amount);
   if (match.found) {
-    note_arrival(task, match.other);
+    note_arrival(pending, match.other);
   } else {
-    ++task.unmatched;
+    ++pending.unmatched;
   }
   complete(processor, task, operation, 0);
   return true;
 }
 
-inline void TickScheduler::note_arrival(Task& receiver, const Posting& send) {
-  receiver.last_arrival = std::max(receiver.last_arrival, send.arrival);
-  note_sender(receiver, send.sender);
-}
-
-inline void TickScheduler::settle_awaited(std::int32_t processor) {
-  Task& task = tasks_[static_cast<std::size_t>(processor)];
-  if (--task.unmatched == 0 && task.state == Task::kBlocked && operation_of(task).verb == Verb::kAwait) {
-    release(processor, task.last_arrival);
-  }
-}
-
-inline void TickScheduler::release(std::int32_t processor, Time time) {
-  Task& task = tasks_[static_cast<std::size_t>(processor)];
-  task.state = Task::kReleased;
-  task.released = time;
-  ready_.insert(static_cast<std::size_t>(processor));
-}
-
 inline void TickScheduler::finish_waiting(std::int32_t processor, Task& task, const Operation& operation,
                                           Time released) {
-  const bool is_idle = operation.verb == Verb::kAwait
-                           ? task.pending_sends + task.pending_receives == 0
-                           : operation.verb == Verb::kMeet && (task.at->peer & kReceives) == 0;
+  bool is_idle = operation.verb == Verb::kMeet && (task.at->peer & kReceives) == 0;
   if (operation.verb == Verb::kReceive) {
     count_received(task, operation.amount);
   } else if (operation.verb == Verb::kAwait) {
-    count_awaited(task);
+    if (!has_plain_awaits_) [[unlikely]] {
+      finish_awaiting_names(processor, task, operation);
+      return;
+    }
+    is_idle = task.pending.empty();
+    count_awaited(task, task.pending);
   }
   complete(processor, task, operation, released, is_idle);
 }
 
 bool TickScheduler::meet(std::int32_t processor, Task& task, const Operation& operation) {
   Meeting& meeting = *operation.get<Meeting>();
-  Attendance& attendance = meeting.attendance;
-  attendance.last_arrival = std::max(attendance.last_arrival, task.next_post());
-  if ((task.at->peer & kContributes) != 0) {
-    attendance.last_contribution = std::max(attendance.last_contribution, task.next_post());
-  }
-  if (++attendance.arrived < meeting.members.size()) {
+  if (meeting.attendance.add(task.at->peer, task.next_post()) < meeting.members.size()) {
     return false;
   }
-  Time delivered = model_.collective_arrival(meeting.members.lowest(), meeting.members.intervals().back().end - 1,
-                                             attendance.last_contribution);
-  delivered = meeting.holds_everybody ? std::max(delivered, attendance.last_arrival) : delivered;
-  attendance = {};
+  const Time delivered = delivery_of(meeting, std::exchange(meeting.attendance, {}));
   const auto time_for = [&](const Task& member) { return (member.at->peer & kReceives) != 0 ? delivered : 0; };
   for (const Int member : meeting.members) {
     if (member != processor) {
@@ -269,7 +266,7 @@ void TickScheduler::multicast(std::int32_t processor, Task& task, const Operatio
   for (const Int member : members) {
     if (member != processor) {
       deliver(static_cast<std::int32_t>(member),
-              {processor, operation.tag, operation.site, Posting::kIsSend, operation.amount, arrival}, task);
+              {processor, operation.tag, operation.site, Posting::kIsSend, kUnnamed, operation.amount, arrival}, task);
     }
   }
   complete(processor, task, operation, 0);

@@ -28,9 +28,25 @@ class TickScheduler final : public Board {
   void finish_waiting(std::int32_t processor, Task& task, const Operation& operation, Time released);
 
   bool deliver(std::int32_t receiver, const Posting& send, Task& sender);
-  void note_arrival(Task& receiver, const Posting& send);
-  void settle_awaited(std::int32_t processor);
-  void release(std::int32_t processor, Time time);
+
+  void settle_awaited(std::int32_t processor, NameId name) {
+    if (settles_await(processor, name)) {
+      release(processor, task_of(processor).pending.last_arrival);
+    }
+  }
+
+  void release(std::int32_t processor, Time time) {
+    Task& task = task_of(processor);
+    task.state = Task::kReleased;
+    task.released = time;
+    ready_.insert(static_cast<std::size_t>(processor));
+  }
+
+  // tick_scheduler_collectives.cpp
+  Time delivery_of(const Meeting& meeting, const Attendance& attendance);
+  void start_collective(std::int32_t processor, Task& task, const Operation& operation);
+  void finish_awaiting_names(std::int32_t processor, Task& task, const Operation& operation);
+  bool confer(std::int32_t processor, const Operation& operation);
 
   void complete(std::int32_t processor, Task& task, const Operation& operation, Time ready, bool is_idle = false) {
     const Time posted = task.next_post();

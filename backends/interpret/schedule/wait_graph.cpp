@@ -5,22 +5,44 @@
 #include <unordered_map>
 
 namespace parlance::interpret {
+namespace {
 
-WaitGraph::WaitGraph(const Board& board) : board_(board), nodes_(static_cast<std::uint32_t>(board.tasks().size())) {
-  const std::vector<Task>& tasks = board.tasks();
+bool awaits(const Operation& operation, NameId name) {
+  return operation.verb == Verb::kAwait && (operation.name == kUnnamed || operation.name == name);
+}
+
+}  // namespace
+
+WaitGraph::WaitGraph(const Board& board, bool plan_is_whole)
+    : board_(board), nodes_(static_cast<std::uint32_t>(board.tasks().size())) {
+  add_waits_in_meetings();
+  if (plan_is_whole || board.collectives_finish_at_once()) {
+    add_waits_for_pending_collectives();
+  }
+  add_waits_for_messages();
+  std::ranges::stable_sort(edges_, {}, [](const Edge& edge) { return std::pair(edge.from, edge.to); });
+}
+
+void WaitGraph::add_waits_in_meetings() {
+  const std::vector<Task>& tasks = board_.tasks();
   const auto is_in = [&](Int processor, const Meeting* meeting) {
     const Task& task = tasks[static_cast<std::size_t>(processor)];
-    return task.state == Task::kBlocked && board.operation_of(task).as<Meeting>() == meeting;
+    return task.state == Task::kBlocked && board_.operation_of(task).as<Meeting>() == meeting;
   };
   std::unordered_map<const Meeting*, std::uint32_t> meetings;
   for (std::uint32_t processor = 0; processor < tasks.size(); ++processor) {
     const Task& task = tasks[processor];
-    if (task.state != Task::kBlocked || board.operation_of(task).verb != Verb::kMeet) {
+    if (task.state != Task::kBlocked || board_.operation_of(task).as<Meeting>() == nullptr) {
       continue;
     }
-    const Operation& operation = board.operation_of(task);
-    const Wait wait{
-        static_cast<std::int32_t>(processor), task.at->peer, operation.site, operation.event, false, operation.amount};
+    const Operation& operation = board_.operation_of(task);
+    const Wait wait{static_cast<std::int32_t>(processor),
+                    task.at->peer,
+                    operation.site,
+                    operation.event,
+                    false,
+                    operation.amount,
+                    &operation};
     const auto [entry, is_new] = meetings.try_emplace(operation.as<Meeting>(), nodes_);
     edges_.push_back({processor, entry->second, wait});
     for (const Int member : is_new ? entry->first->members : plan::TaskSet()) {
@@ -30,8 +52,42 @@ WaitGraph::WaitGraph(const Board& board) : board_(board), nodes_(static_cast<std
     }
     nodes_ += is_new ? 1 : 0;
   }
-  add_waits_for_messages();
-  std::ranges::stable_sort(edges_, {}, [](const Edge& edge) { return std::pair(edge.from, edge.to); });
+}
+
+void WaitGraph::add_waits_for_pending_collectives() {
+  std::unordered_map<const Execution*, std::uint32_t> nodes;
+  const auto node_of = [&](const Execution& execution) {
+    const auto [entry, is_new] = nodes.try_emplace(&execution, nodes_);
+    if (!is_new) {
+      return entry->second;
+    }
+    const auto* const meeting = execution.operation.get<Meeting>();
+    collectives::Member member = 0;
+    for (const Int processor : execution.collective->members) {
+      const bool is_needed = meeting == nullptr || !meeting->needs_only_root || processor == meeting->root;
+      if (!execution.is_started_by(member++) && is_needed) {
+        edges_.push_back({nodes_, static_cast<std::uint32_t>(processor), {}});
+      }
+    }
+    return nodes_++;
+  };
+  for (std::int32_t processor = 0; processor < std::ssize(board_.tasks()); ++processor) {
+    const Task& task = board_.tasks()[static_cast<std::size_t>(processor)];
+    if (task.state != Task::kBlocked) {
+      continue;
+    }
+    board_.for_each_pending(processor, [&](NameId name, const Pending& pending) {
+      ShareId id = awaits(board_.operation_of(task), name) ? pending.last_share : kNoShare;
+      for (; id != kNoShare; id = board_.shares()[id].earlier) {
+        if (const Share& share = board_.shares()[id]; !share.is_finished) {
+          const Operation& operation = share.execution->operation;
+          edges_.push_back({static_cast<std::uint32_t>(processor),
+                            node_of(*share.execution),
+                            {processor, 0, operation.site, operation.event, true, operation.amount, &operation}});
+        }
+      }
+    });
+  }
 }
 
 void WaitGraph::add_waits_for_messages() {
@@ -44,11 +100,17 @@ void WaitGraph::add_waits_for_messages() {
     }
     const Operation& operation = board_.operation_of(task);
     const bool in_await = (posting.flags & Posting::kAwaited) != 0;
-    const Wait wait{waiter,       sends ? receiver : posting.sender,
-                    posting.site, !in_await ? operation.event : sends ? EventKind::kSend : EventKind::kReceive,
-                    in_await,     posting.size};
+    const Wait wait{waiter,
+                    sends ? receiver : posting.sender,
+                    posting.site,
+                    !in_await ? operation.event
+                    : sends   ? EventKind::kSend
+                              : EventKind::kReceive,
+                    in_await,
+                    posting.size,
+                    operation.verb == Verb::kCollective ? &operation : nullptr};
     const Edge edge{static_cast<std::uint32_t>(wait.processor), static_cast<std::uint32_t>(wait.peer), wait};
-    if ((!in_await || operation.verb == Verb::kAwait) &&
+    if ((!in_await || awaits(operation, posting.owner)) &&
         (edges_.empty() || edges_.back().from != edge.from || edges_.back().to != edge.to)) {
       edges_.push_back(edge);
     }

@@ -15,12 +15,13 @@ struct Wait {
   EventKind event{};
   bool in_await = false;  ///< `event` and `site` are then those of the asynchronous operation
   Int size = 0;
+  const Operation* collective = nullptr;  ///< unless it waits for a message, or in ticks for a multicast's root
 };
 
 /// Who waits for whom, among the processors that are blocked now.
 class WaitGraph {
  public:
-  explicit WaitGraph(const Board& board);
+  WaitGraph(const Board& board, bool plan_is_whole);
 
   /// Each wait of a cycle is for the processor of the next. No two cycles involve just the same statements.
   [[nodiscard]] std::vector<std::vector<Wait>> cycles(std::size_t most) const;
@@ -39,6 +40,8 @@ class WaitGraph {
     Wait wait;
   };
 
+  void add_waits_in_meetings();
+  void add_waits_for_pending_collectives();
   void add_waits_for_messages();
   [[nodiscard]] std::span<const Edge> edges_from(std::uint32_t node) const;
   [[nodiscard]] bool is_processor(std::uint32_t node) const { return node < board_.tasks().size(); }

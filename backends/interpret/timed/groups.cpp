@@ -23,12 +23,16 @@ void prepare_collectives(Piece& piece, const Network& network) {
   std::map<plan::TaskSet, std::shared_ptr<const Group>> groups;
   for (Operation& operation : piece.operations) {
     Expansion* const expansion = operation.get<Expansion>();
-    if (expansion == nullptr) {
+    if (expansion == nullptr || expansion->group) {
       continue;
     }
     try {
       std::shared_ptr<const Group>& group = groups[expansion->members];
       expansion->group = group = group ? group : group_of(expansion->members, network);
+      if (!expansion->sizes.empty()) {
+        expansion->block_starts = collectives::starts_of(expansion->sizes);
+        expansion->call.starts = expansion->block_starts;
+      }
       if (expansion->sent.empty()) {
         expansion->call.choice = network.choice_for(expansion->call.kind, group->layout, expansion->call.bytes);
         expansion->schedule.emplace(group->layout, expansion->call);

@@ -22,13 +22,18 @@ void PathTracker::Path::take_if_later(const Path& other) {
   }
 }
 
-void PathTracker::on_send(FlightId id, std::int32_t sender) {
-  flights_.resize(std::max<std::size_t>(flights_.size(), id + std::size_t{1}));
-  flights_[id] = of(sender).clock;
+void PathTracker::branch(std::int32_t processor, Clock clock) {
+  branches_.resize(std::max(branches_.size(), static_cast<std::size_t>(clock) - processors_.size() + 1));
+  of(clock) = {.clock = of(processor).clock};
 }
 
-void PathTracker::on_awaited_receive(std::int32_t receiver, std::int32_t sender, std::int32_t tag) {
-  receives_.emplace(std::tuple(receiver, sender, tag), of(receiver).clock);
+void PathTracker::on_send(FlightId id, Clock clock) {
+  flights_.resize(std::max<std::size_t>(flights_.size(), id + std::size_t{1}));
+  flights_[id] = of(clock).clock;
+}
+
+void PathTracker::on_awaited_receive(std::int32_t receiver, std::int32_t sender, std::int32_t tag, Clock clock) {
+  receives_.emplace(std::tuple(receiver, sender, tag), of(clock).clock);
 }
 
 void PathTracker::on_rendezvous(FlightId id, const Flight& flight, std::int32_t tag, Time request_arrival) {
@@ -43,23 +48,23 @@ void PathTracker::on_rendezvous(FlightId id, const Flight& flight, std::int32_t 
   path.add(flight.site, &PathShare::travelling, flight.time - path.total);
 }
 
-void PathTracker::on_delivery(const Flight& flight, const Delivery& delivery, Time quiet_time) {
+void PathTracker::on_delivery(const Flight& flight, const Delivery& delivery, Time quiet_time, const Ends& ends) {
   const Time queueing = std::max<Time>(0, delivery.arrival - flight.time - quiet_time);
   const auto extend = [&](Path& path, Time until) {
     path.add(flight.site, &PathShare::queueing, std::min(queueing, until - path.total));
     path.add(flight.site, &PathShare::travelling, until - path.total);
   };
-  Processor& sender = of(flight.sender);
-  Path& end = flight.sending == Flight::Waiter::kCall ? sender.end_of_call : sender.last_awaited_end;
+  Path& end = last_of(ends);
   if (delivery.end > end.total) {
     extend(end = flights_[delivery.flight], delivery.end);
   }
   extend(flights_[delivery.flight], delivery.arrival);
 }
 
-void PathTracker::wait_for_ends(std::int32_t processor, Flight::Waiter waiter) {
-  Processor& own = of(processor);
-  own.clock.take_if_later(waiter == Flight::Waiter::kCall ? own.end_of_call : own.last_awaited_end);
+PathTracker::Path& PathTracker::last_of(const Ends& ends) {
+  return ends.waiter == Flight::Waiter::kName    ? last_named_ends_[{ends.clock, ends.name}]
+         : ends.waiter == Flight::Waiter::kAwait ? of(ends.clock).last_awaited_end
+                                                 : of(ends.clock).end_of_call;
 }
 
 const PathTracker::Path& PathTracker::latest() const {

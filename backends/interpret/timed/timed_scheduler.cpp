@@ -6,15 +6,16 @@
 namespace parlance::interpret {
 namespace {
 
-/// Within a node nothing holds a sender back, so at this many unmatched messages it lets the others catch up.
-constexpr std::uint32_t kFurthestAhead = 256;
-
 /// Through a handful of statements.
 constexpr std::size_t kBytesOfPath = 320;
 
 std::uint8_t flag_of(Flight::Waiter waiter) {
-  return waiter == Flight::Waiter::kCall ? Posting::kBlocks : Posting::kAwaited;
+  return waiter == Flight::Waiter::kCall    ? Posting::kBlocks
+         : waiter == Flight::Waiter::kShare ? Posting::kInShare
+                                            : Posting::kAwaited;
 }
+
+bool has_owner(Flight::Waiter waiter) { return waiter > Flight::Waiter::kAwait; }
 
 }  // namespace
 
@@ -25,7 +26,8 @@ TimedScheduler::TimedScheduler(const ir::Program& program, const Setup& setup, N
       flights_(network.flights()),
       foresight_(foresight),
       costs_(network.costs()),
-      errands_(tasks_.size()) {
+      errands_(tasks_.size()),
+      named_inboxes_(setup.tasks, program.operation_names.size(), budget) {
   if (setup.finds_critical_path) {
     budget.require(static_cast<double>(3 * kBytesOfPath * tasks_.size()), "the critical path");
     paths_.emplace(setup.tasks);
@@ -55,12 +57,15 @@ void TimedScheduler::run(Piece piece) {
   }
   do {
     drain();
-  } while (take_next_event());
+  } while (take_next_event() || test_if_all_wait());
   drop_finished_pieces();
 }
 
 inline void TimedScheduler::drain() {
-  while (!runnable_.empty()) {
+  while (!runnable_.empty() || !runnable_shares_.empty()) {
+    if (!runnable_shares_.empty()) [[unlikely]] {
+      continue_shares();
+    }
     running_.swap(runnable_);
     for (const std::int32_t processor : running_) {
       current_ = processor;
@@ -152,7 +157,7 @@ inline bool TimedScheduler::start(std::int32_t processor, Task& task, const Oper
   switch (operation.verb) {
     case Verb::kSend:
     case Verb::kReceive: return start_message(processor, task, operation);
-    case Verb::kAwait: return task.unmatched == 0 && finish(processor, task, operation);
+    case Verb::kAwait: return can_end_await(processor, task, operation) && finish(processor, task, operation);
     case Verb::kCollective:
       errands.cursor = {member_in(task.at->peer)};
       errands.varying_cursor = {};
@@ -163,26 +168,32 @@ inline bool TimedScheduler::start(std::int32_t processor, Task& task, const Oper
 }
 
 inline bool TimedScheduler::start_message(std::int32_t processor, Task& task, const Operation& operation) {
-  const Waiter waiter = operation.asynchronous ? Waiter::kAwait : Waiter::kCall;
+  const Waiter waiter = !operation.asynchronous      ? Waiter::kCall
+                        : operation.name == kUnnamed ? Waiter::kAwait
+                                                     : Waiter::kName;
+  const NameId name = operation.name & Posting::kLargestOwner;
   const Int size = operation.amount;
   if (operation.verb == Verb::kSend) {
     if (operation.is_handled) {
       handle(processor, task, operation.site, size);
     }
     count_sent(task, size);
-    post_send(task.at->peer, {processor, operation.tag, operation.site, Posting::kIsSend, size}, waiter);
+    errands_of(processor).sequence = task.sends;
+    post_send(task.at->peer, {processor, operation.tag, operation.site, Posting::kIsSend, name, size}, waiter);
   } else {
-    post_receive(processor, {task.at->peer, operation.tag, operation.site, 0, size}, waiter);
+    post_receive(processor, {task.at->peer, operation.tag, operation.site, 0, name, size}, waiter);
   }
   if (!operation.asynchronous) {
     return errands_of(processor).unfinished_in_call == 0 && finish(processor, task, operation);
   }
+  Pending& pending = pending_of(processor, name);
+  pending.note(operation.site);
   if (operation.verb == Verb::kSend) {
-    note_pending(task, task.pending_sends, operation.site);
+    ++pending.sends;
   } else {
-    note_pending(task, task.pending_receives, operation.site);
-    count_bytes(task.pending_bytes, size);
-    errands_of(processor).bytes_to_handle += operation.is_handled ? size : 0;
+    ++pending.receives;
+    count_bytes(pending.bytes, size);
+    inbox_of(processor, name).bytes_to_handle += operation.is_handled ? size : 0;
   }
   complete(processor, task, operation);
   return true;
@@ -192,8 +203,7 @@ bool TimedScheduler::finish(std::int32_t processor, Task& task, const Operation&
   if (operation.verb == Verb::kMeet) {
     return true;
   }
-  operation.verb == Verb::kAwait ? end_await(processor, task, operation.site)
-                                 : end_call(processor, task, operation.site);
+  operation.verb == Verb::kAwait ? end_await(processor, task, operation) : end_call(processor, task, operation.site);
   if (operation.verb == Verb::kCollective) {
     return continue_collective(processor, task, operation);
   }
@@ -213,11 +223,11 @@ bool TimedScheduler::continue_collective(std::int32_t processor, Task& task, con
     errands.combines = step->arrival != collectives::Arrival::kStore;
     if (step->receive) {
       const std::int32_t sender = expansion.group->processor_of(step->receive.peer);
-      post_receive(processor, {sender, operation.tag, operation.site, 0, step->receive.size}, Waiter::kCall);
+      post_receive(processor, {sender, operation.tag, operation.site, 0, 0, step->receive.size}, Waiter::kCall);
     }
     if (step->send) {
       post_send(expansion.group->processor_of(step->send.peer),
-                {processor, operation.tag, operation.site, Posting::kIsSend, step->send.size}, Waiter::kCall);
+                {processor, operation.tag, operation.site, Posting::kIsSend, 0, step->send.size}, Waiter::kCall);
     }
     if (errands.unfinished_in_call > 0) {
       return false;
@@ -232,25 +242,33 @@ bool TimedScheduler::continue_collective(std::int32_t processor, Task& task, con
 
 inline void TimedScheduler::post_send(std::int32_t receiver, Posting posting, Waiter waiter) {
   Task& task = task_of(posting.sender);
-  Errands& errands = errands_of(posting.sender);
   spend(posting.sender, task, posting.site, &PathShare::overhead, costs_.send);
+  waiter == Waiter::kCall ? void(++errands_of(posting.sender).unfinished_in_call)
+                          : void(++pending_of(posting.sender, posting.owner).unmatched);
+  enter_send(receiver, posting, waiter, task.done, posting.sender);
+}
+
+void TimedScheduler::enter_send(std::int32_t receiver, Posting posting, Waiter waiter, Time ready,
+                                PathTracker::Clock clock) {
   count_in_totals(posting.size);
-  waiter == Waiter::kCall ? void(++errands.unfinished_in_call) : void(++task.unmatched);
   if (flights_.is_full()) [[unlikely]] {
     const std::size_t bytes_for_each = 2 * sizeof(Flight) + (paths_ ? kBytesOfPath : 0);
     budget_.require(static_cast<double>(flights_.capacity() * bytes_for_each), "the messages in flight");
     flights_.grow();
   }
-  const FlightId id = flights_.add({.time = task.done,
+  const FlightId id = flights_.add({.time = ready,
                                     .size = posting.size,
                                     .sender = posting.sender,
                                     .receiver = receiver,
-                                    .sequence = task.sends++,
+                                    .sequence = task_of(posting.sender).sends++,
                                     .site = posting.site,
                                     .sending = waiter,
                                     .is_in_collective = posting.tag < 0});
   if (paths_) [[unlikely]] {
-    paths_->on_send(id, posting.sender);
+    paths_->on_send(id, clock);
+  }
+  if (has_owner(waiter)) [[unlikely]] {
+    owners_of(id).sender = posting.owner;
   }
   const bool is_eager = posting.size <= costs_.eager_limit;
   posting.flags |= is_eager ? 0 : flag_of(waiter);
@@ -259,7 +277,7 @@ inline void TimedScheduler::post_send(std::int32_t receiver, Posting posting, Wa
   if (match.found) {
     pair(receiver, posting, match.other);
   } else if (match.queued % kFurthestAhead == 0) {
-    errands.is_far_ahead = true;
+    errands_of(posting.sender).is_far_ahead = true;
   }
   if (is_eager) {
     launch(id);
@@ -267,13 +285,18 @@ inline void TimedScheduler::post_send(std::int32_t receiver, Posting posting, Wa
 }
 
 inline void TimedScheduler::post_receive(std::int32_t receiver, Posting posting, Waiter waiter) {
-  Task& task = task_of(receiver);
-  waiter == Waiter::kCall ? void(++errands_of(receiver).unfinished_in_call) : void(++task.unmatched);
+  waiter == Waiter::kCall ? void(++errands_of(receiver).unfinished_in_call)
+                          : void(++pending_of(receiver, posting.owner).unmatched);
+  enter_receive(receiver, posting, waiter, task_of(receiver).done, receiver);
+}
+
+void TimedScheduler::enter_receive(std::int32_t receiver, Posting posting, Waiter waiter, Time posted,
+                                   PathTracker::Clock clock) {
   if (paths_ && posting.size > costs_.eager_limit) [[unlikely]] {
-    paths_->on_awaited_receive(receiver, posting.sender, posting.tag);
+    paths_->on_awaited_receive(receiver, posting.sender, posting.tag, clock);
   }
   posting.flags = flag_of(waiter);
-  posting.arrival = task.done;
+  posting.arrival = posted;
   if (const Mailboxes::Match match = mailboxes_.post(receiver, posting); match.found) {
     pair(receiver, match.other, posting);
   }
@@ -286,6 +309,10 @@ inline void TimedScheduler::pair(std::int32_t receiver, const Posting& send, con
   const auto id = static_cast<FlightId>(send.arrival);
   Flight& flight = flights_[id];
   flight.receiving = receive.flags == Posting::kBlocks ? Waiter::kCall : Waiter::kAwait;
+  if (receive.owner != 0) [[unlikely]] {
+    flight.receiving = receive.flags == Posting::kInShare ? Waiter::kShare : Waiter::kName;
+    owners_of(id).receiver = receive.owner;
+  }
   if (flight.is_delivered) {
     hand_over(id, flight);
   } else if (send.flags != Posting::kIsSend) {
@@ -308,7 +335,7 @@ inline void TimedScheduler::launch(FlightId id) {
 [[gnu::flatten, gnu::noinline]] void TimedScheduler::deliver(const Delivery& delivery) {
   Flight& flight = flights_[delivery.flight];
   if (paths_) [[unlikely]] {
-    paths_->on_delivery(flight, delivery, network_.quiet_time(flight));
+    paths_->on_delivery(flight, delivery, network_.quiet_time(flight), sender_of(delivery.flight, flight));
   }
   if (setup_.message_listener != nullptr) [[unlikely]] {
     setup_.message_listener->on_message({flight.sender, flight.receiver, flight.size, flight.site, flight.time,
@@ -316,10 +343,14 @@ inline void TimedScheduler::launch(FlightId id) {
   }
   flight.time = delivery.arrival;
   flight.is_delivered = true;
-  Task& sender = task_of(flight.sender);
-  Time& end = flight.sending == Waiter::kCall ? sender.released : sender.last_arrival;
-  end = std::max(end, delivery.end);
-  settle(flight.sender, sender, flight.sending);
+  if (has_owner(flight.sending)) [[unlikely]] {
+    end_owned_send(delivery, flight);
+  } else {
+    Task& sender = task_of(flight.sender);
+    Time& end = flight.sending == Waiter::kCall ? sender.released : sender.pending.last_arrival;
+    end = std::max(end, delivery.end);
+    settle(flight.sender, sender, flight.sending);
+  }
   if (flight.receiving != Waiter::kNobodyYet) {
     hand_over(delivery.flight, flight);
   }
@@ -330,18 +361,27 @@ inline void TimedScheduler::hand_over(FlightId id, Flight& flight) {
   Errands& errands = errands_of(flight.receiver);
   if (flight.receiving == Waiter::kCall) {
     errands.received = id;
+  } else if (has_owner(flight.receiving)) [[unlikely]] {
+    hand_over_to_owner(id, flight);
+    return;
   } else {
-    flight.links[0] = std::exchange(errands.awaited, id);
-    note_sender(receiver, flight.sender);
+    flight.links[0] = std::exchange(errands.inbox.first, id);
+    receiver.pending.note_sender(flight.sender);
   }
   settle(flight.receiver, receiver, flight.receiving);
 }
 
 inline void TimedScheduler::settle(std::int32_t processor, Task& task, Waiter waiter) {
-  const bool is_last =
-      waiter == Waiter::kCall ? --errands_of(processor).unfinished_in_call == 0 : --task.unmatched == 0;
-  if (is_last && task.state == Task::kBlocked && (waiter == Waiter::kCall || operation_of(task).verb == Verb::kAwait)) {
+  if (waiter != Waiter::kCall) {
+    settle_awaited(processor, kUnnamed);
+  } else if (--errands_of(processor).unfinished_in_call == 0 && task.state == Task::kBlocked) {
     release(processor, task);
+  }
+}
+
+void TimedScheduler::settle_awaited(std::int32_t processor, NameId name) {
+  if (settles_await(processor, name)) {
+    release(processor, task_of(processor));
   }
 }
 
@@ -355,9 +395,9 @@ inline void TimedScheduler::take(std::int32_t processor, Task& task, FlightId id
 }
 
 inline void TimedScheduler::wait_for_ends(std::int32_t processor, Task& task, Waiter waiter) {
-  task.done = std::max(task.done, waiter == Waiter::kCall ? task.released : task.last_arrival);
+  task.done = std::max(task.done, waiter == Waiter::kCall ? task.released : task.pending.last_arrival);
   if (paths_) [[unlikely]] {
-    paths_->wait_for_ends(processor, waiter);
+    paths_->wait_for_ends({processor, waiter});
   }
 }
 
@@ -372,20 +412,32 @@ inline void TimedScheduler::end_call(std::int32_t processor, Task& task, SiteId 
   spend(processor, task, site, &PathShare::working, times(bytes_combined, costs_.combine_per_byte));
 }
 
-inline void TimedScheduler::end_await(std::int32_t processor, Task& task, SiteId site) {
-  Errands& errands = errands_of(processor);
-  arrivals_.clear();
-  for (FlightId id = std::exchange(errands.awaited, kNoFlight); id != kNoFlight; id = flights_[id].links[0]) {
+void TimedScheduler::empty_into_arrivals(Inbox& inbox) {
+  for (FlightId id = std::exchange(inbox.first, kNoFlight); id != kNoFlight; id = flights_[id].links[0]) {
     arrivals_.emplace_back(flights_[id].time, id);
   }
+}
+
+void TimedScheduler::take_arrivals(std::int32_t processor, Task& task, SiteId site) {
   std::ranges::reverse(arrivals_);
   std::ranges::sort(arrivals_, {}, &std::pair<Time, FlightId>::first);
   for (const auto& arrival : arrivals_) {
     take(processor, task, arrival.second, site);
   }
+  arrivals_.clear();
+}
+
+inline void TimedScheduler::end_await(std::int32_t processor, Task& task, const Operation& operation) {
+  if (!has_plain_awaits_) [[unlikely]] {
+    end_awaiting_names(processor, task, operation);
+    return;
+  }
+  Inbox& inbox = errands_of(processor).inbox;
+  empty_into_arrivals(inbox);
+  take_arrivals(processor, task, operation.site);
   wait_for_ends(processor, task, Waiter::kAwait);
-  handle(processor, task, site, std::exchange(errands.bytes_to_handle, 0));
-  count_awaited(task);
+  handle(processor, task, operation.site, std::exchange(inbox.bytes_to_handle, 0));
+  count_awaited(task, task.pending);
 }
 
 }  // namespace parlance::interpret

@@ -22,27 +22,61 @@ class TimedScheduler final : public Board {
   void run(Piece piece) override;
   [[nodiscard]] std::vector<PathShare> critical_path() const override;
   [[nodiscard]] const char* collective_noun() const override { return "collective message"; }
+  [[nodiscard]] bool collectives_finish_at_once() const override { return false; }
 
  private:
   using Waiter = Flight::Waiter;
 
+  /// Within a node nothing holds a sender back, so at this many unmatched messages it lets the others catch up.
+  static constexpr std::uint32_t kFurthestAhead = 256;
+
+  /// What a processor has beside a Pending.
+  struct Inbox {
+    FlightId first = kNoFlight;  ///< of those that have arrived, chained by their first links
+    Int bytes_to_handle = 0;     ///< at the AWAIT
+  };
+
   /// What a processor has beside its Task. A call is a blocking operation or one step of a collective.
   struct Errands {
     FlightId received = kNoFlight;  ///< by the call
-    FlightId awaited = kNoFlight;   ///< the first of those that have arrived, chained by their first links
     std::uint8_t unfinished_in_call = 0;
     bool is_far_ahead = false;
     bool has_taken_turn = false;
-    bool combines = false;    ///< what the call receives
-    Int bytes_to_handle = 0;  ///< at the next AWAIT
+    bool combines = false;  ///< what the call receives
+    Inbox inbox;
     Time posted = 0;
+    collectives::Cursor cursor;
+    collectives::VaryingCursor varying_cursor;
+    std::uint32_t sequence = 0;  ///< of its own last send; its pending collectives' have numbers too
+  };
+
+  /// The same beside a Share.
+  struct Runner {
+    Time end_of_send = 0;
+    FlightId received = kNoFlight;
+    int unfinished = 0;
+    bool combines = false;
     collectives::Cursor cursor;
     collectives::VaryingCursor varying_cursor;
   };
 
+  /// The names or shares at the ends of a flight, where its waiters are such.
+  struct Owners {
+    std::uint32_t sender = 0;
+    std::uint32_t receiver = 0;
+  };
+
   [[nodiscard]] double microseconds(Time span) const override;
   [[nodiscard]] Time posted_by(std::size_t processor) const override { return errands_[processor].posted; }
+  [[nodiscard]] std::uint32_t sequence_of(std::size_t processor) const override { return errands_[processor].sequence; }
   Errands& errands_of(std::int32_t processor) { return errands_[static_cast<std::size_t>(processor)]; }
+
+  Inbox& inbox_of(std::int32_t processor, NameId name) {
+    if (name != kUnnamed) [[unlikely]] {
+      return named_inboxes_.of(processor, name);
+    }
+    return errands_of(processor).inbox;
+  }
 
   void drain();
   bool take_next_event();
@@ -61,21 +95,44 @@ class TimedScheduler final : public Board {
 
   void post_send(std::int32_t receiver, Posting posting, Waiter waiter);
   void post_receive(std::int32_t receiver, Posting posting, Waiter waiter);
+  void enter_send(std::int32_t receiver, Posting posting, Waiter waiter, Time ready, PathTracker::Clock clock);
+  void enter_receive(std::int32_t receiver, Posting posting, Waiter waiter, Time posted, PathTracker::Clock clock);
   void pair(std::int32_t receiver, const Posting& send, const Posting& receive);
   void launch(FlightId id);
   void deliver(const Delivery& delivery);
   void hand_over(FlightId id, Flight& flight);
   void settle(std::int32_t processor, Task& task, Waiter waiter);
+  void settle_awaited(std::int32_t processor, NameId name);
   void take(std::int32_t processor, Task& task, FlightId id, SiteId site);
   void wait_for_ends(std::int32_t processor, Task& task, Waiter waiter);
   void end_call(std::int32_t processor, Task& task, SiteId site);
-  void end_await(std::int32_t processor, Task& task, SiteId site);
+  void end_await(std::int32_t processor, Task& task, const Operation& operation);
+  void empty_into_arrivals(Inbox& inbox);
+  void take_arrivals(std::int32_t processor, Task& task, SiteId site);
+
+  // timed_scheduler_pending.cpp
+  [[nodiscard]] PathTracker::Clock clock_of(ShareId id) const {
+    return static_cast<PathTracker::Clock>(setup_.tasks + id);
+  }
+  void start_collective(std::int32_t processor, Task& task, const Operation& operation);
+  void spend(ShareId id, Time PathShare::* activity, Time span);
+  void continue_share(ShareId id);
+  void end_step(ShareId id);
+  void settle_share(ShareId id);
+  void continue_shares();
+  Owners& owners_of(FlightId id);
+  PathTracker::Ends sender_of(FlightId id, const Flight& flight);
+  void end_owned_send(const Delivery& delivery, const Flight& flight);
+  void hand_over_to_owner(FlightId id, Flight& flight);
+  void end_awaiting_names(std::int32_t processor, Task& task, const Operation& operation);
 
   // timed_scheduler_local.cpp
   bool act(std::int32_t processor, Task& task, const Operation& operation);
   bool meet(std::int32_t processor, const Operation& operation);
   void start_batch(std::int32_t last, Trials& trials);
   static void end_batch(Task& task);
+  static void begin_watched_batch(Task& task, Int iterations);
+  bool test_if_all_wait();
 
   void spend(std::int32_t processor, Task& task, SiteId site, Time PathShare::* activity, Time span) {
     task.done = after(task.done, span);
@@ -101,6 +158,11 @@ class TimedScheduler final : public Board {
   std::vector<Errands> errands_;
   std::vector<std::int32_t> runnable_;
   std::vector<std::int32_t> running_;
+  ByName<Inbox> named_inboxes_;
+  std::deque<Runner> runners_;  ///< by share
+  std::vector<ShareId> runnable_shares_;
+  std::vector<Owners> owners_;  ///< by flight
+  bool all_wait_for_test_ = false;
 
   /// Those that wait for the network to catch up with their clocks.
   std::priority_queue<std::pair<Time, std::int32_t>, std::vector<std::pair<Time, std::int32_t>>, std::greater<>> ahead_;

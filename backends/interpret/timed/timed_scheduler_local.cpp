@@ -1,8 +1,10 @@
-// The entries that send nothing: local work, and the edges of timed loops.
+// The entries that send nothing: local work, and the edges of loops whose length is not known.
 
 #include <algorithm>
+#include <utility>
 
 #include "backends/interpret/timed/timed_scheduler.h"
+#include "runtime/log/until.h"
 
 namespace parlance::interpret {
 namespace {
@@ -14,11 +16,22 @@ constexpr Int kIterationsThatTakeNoTime = 3;
 
 bool TimedScheduler::act(std::int32_t processor, Task& task, const Operation& operation) {
   switch (operation.verb) {
+    case Verb::kStart: start_collective(processor, task, operation); return true;
+    case Verb::kShareTable: performer_.pass_shared_table(processor, operation.site); return true;
+    case Verb::kBeginWatch:
+      ++task.at;
+      begin_watched_batch(task, log::next_test(0, operation.get<Watch>()->limit));
+      return true;
+    case Verb::kTest: all_wait_for_test_ = ++operation.get<Watch>()->attendance.arrived == setup_.tasks; return false;
+    case Verb::kDeclare:
     case Verb::kEndTable:
     case Verb::kLoopEdge:
     case Verb::kEnterWarmups:
     case Verb::kLeaveWarmup: pass_boundary(processor, task, operation); return true;
-    case Verb::kHandle: handle(processor, task, operation.site, operation.amount); return true;
+    case Verb::kHandle:
+      operation.asynchronous ? count_bytes(inbox_of(processor, operation.name).bytes_to_handle, operation.amount)
+                             : handle(processor, task, operation.site, operation.amount);
+      return true;
     case Verb::kTouchBuffer:
       handle(processor, task, operation.site, foresight_.buffer_bytes(processor, operation.amount));
       return true;
@@ -31,11 +44,14 @@ bool TimedScheduler::act(std::int32_t processor, Task& task, const Operation& op
     default: break;
   }
   const EventKind event = operation.event;
-  if (task.in_trials && (event == EventKind::kOutput || event == EventKind::kLog || event == EventKind::kAggregate)) {
+  if (task.in_trials && (event == EventKind::kOutput || event == EventKind::kLog || event == EventKind::kExpect ||
+                         event == EventKind::kAggregate)) {
     return true;
   }
-  // Lines are printed in the order of simulated time.
-  if (event == EventKind::kOutput && operation.verb == Verb::kPerform && !take_turn(processor, task)) {
+  // Lines are printed in the order of simulated time, and values that must be held back do not pile up.
+  if (operation.verb == Verb::kPerform &&
+      (event == EventKind::kOutput || performer_.is_ahead(processor) || errands_of(processor).has_taken_turn) &&
+      !take_turn(processor, task)) {
     return false;
   }
   act_locally(processor, task, operation);
@@ -91,6 +107,38 @@ void TimedScheduler::start_batch(std::int32_t last, Trials& trials) {
       release(processor, task);
     }
   }
+}
+
+// At the kTest before the loop.
+void TimedScheduler::begin_watched_batch(Task& task, Int iterations) {
+  const std::int32_t length = task.at->peer;
+  task.at[length + 2] = counter_of(length == 0 ? -1 : -iterations);
+}
+
+// No clock moves, so those that came early go on from before the network's last event. By now it has served all that
+// was sent before the test.
+bool TimedScheduler::test_if_all_wait() {
+  if (!std::exchange(all_wait_for_test_, false)) {
+    return false;
+  }
+  network_.rewind();
+  current_ = 0;
+  const Operation& operation = operation_of(tasks_[0]);
+  Watch& watch = *operation.get<Watch>();
+  watch.attendance = {};
+  const Int iterations = performer_.test(watch, operation.site, tasks_[0].warmups > 0);
+  for (std::int32_t processor = 0; processor < setup_.tasks; ++processor) {
+    Task& task = task_of(processor);
+    if (iterations > 0) {
+      begin_watched_batch(task, iterations);
+    } else if (watch.heads_loop) {
+      task.at += task.at->peer + 2;
+    }
+    ++task.at;
+    task.state = Task::kReady;
+    runnable_.push_back(processor);
+  }
+  return true;
 }
 
 // It leaves `at` one short of the next entry.

@@ -10,7 +10,7 @@ namespace parlance::network {
 
 using interpret::Time;
 
-/// Keys in the order of their times, and ascending within one time. Time never goes back.
+/// Keys in the order of their times, and ascending within one time. Time goes back only when it is empty.
 ///
 /// It is a radix heap: an event lies in the bucket of the highest bit in which its time differs from now. When a
 /// million nodes act at one instant, as is usual, they move once and in sequence, where a binary heap would miss the
@@ -45,6 +45,9 @@ class EventQueue {
     return added_now_.empty() || (taken_ < due_.size() && due_[taken_] < added_now_.front()) ? due_[taken_++]
                                                                                              : pop_added();
   }
+
+  /// It is empty.
+  void rewind() { now_ = 0; }
 
  private:
   struct Event {

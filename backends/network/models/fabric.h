@@ -28,6 +28,8 @@ class Fabric : public interpret::Network {
   [[nodiscard]] Time latency(std::int32_t sender, std::int32_t receiver) const final;
   [[nodiscard]] Time quiet_time(const Flight& flight) const override;
   std::optional<Delivery> launch(FlightId id) final;
+  void rewind() final { events_.rewind(); }
+  [[nodiscard]] Int tasks_per_node() const final { return tasks_per_node_; }
   [[nodiscard]] collectives::Layout layout_of(const plan::TaskSet& members) const final;
   [[nodiscard]] collectives::Choice choice_for(collectives::Kind kind, const collectives::Layout& layout,
                                                Int bytes) const final;

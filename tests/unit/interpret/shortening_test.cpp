@@ -7,6 +7,7 @@
 #include "backends/interpret/interpreter.h"
 #include "backends/interpret/ticks.h"
 #include "tests/properties/generator/generator.h"
+#include "tests/unit/interpret/additions_generator.h"
 
 namespace parlance::interpret {
 namespace {
@@ -84,6 +85,16 @@ TEST_F(Shortening, KeepsTheVerdictWhenMessagesCrossLoops) {
   };
   for (int i = 0; i < 2500 && !HasFailure(); ++i) {
     compare(step(1 + i % 2) + " then all tasks await completion", 2);
+  }
+  expect_variety();
+}
+
+TEST_F(Shortening, KeepsTheVerdictWithNamesAndPendingCollectives) {
+  test::Generator generator(3);
+  for (int i = 0; i < 800 && !HasFailure(); ++i) {
+    compare(kBothNames + any_overlap(generator, 2) + (i % 2 == 0 ? " then all tasks await completion of \"b\"" : "") +
+                " then all tasks await completion of \"a\"",
+            4);
   }
   expect_variety();
 }
