@@ -21,6 +21,16 @@ struct Look {
 constexpr Look kOfReduction{Role::kReduction, kPurple, Symbol::kContribution, Symbol::kResult};
 constexpr Look kOfBlocks{Role::kBlocks, kBrown, Symbol::kBlockSource, Symbol::kBlockTarget};
 
+/// `1 KiB–4 KiB`, leaving out the members that have no block.
+std::string blocks_text(const std::vector<const Act*>& members) {
+  const Int most = std::ranges::max(members, {}, &Act::amount)->amount;
+  Int least = most;
+  for (const Act* act : members) {
+    least = act->amount > 0 ? std::min(least, act->amount) : least;
+  }
+  return least == most ? size_text(most) : size_text(least) + "–" + size_text(most);
+}
+
 /// In ticks a multicast is only its arrows and its root.
 bool has_front(const Act& act) { return act.is_expanded || act.kind != EventKind::kMulticast; }
 
@@ -98,11 +108,7 @@ std::string Collectives::label(const Execution& execution) const {
   if (last.kind == EventKind::kSynchronize) {
     return recording_.name_text(last).substr(1);
   }
-  std::string words = size_text(last.amount);
-  if (moves_blocks(last.kind)) {
-    const auto [least, most] = std::ranges::minmax(execution.members, {}, &Act::amount);
-    words = least->amount == most->amount ? words : size_text(least->amount) + "–" + size_text(most->amount);
-  }
+  const std::string words = moves_blocks(last.kind) ? blocks_text(execution.members) : size_text(last.amount);
   const bool is_plain = !moves_blocks(last.kind) && last.form == Reducing::kWhole;
   return (is_plain ? words : fmt::format("{}, {}", title_of(last), words)) + recording_.name_text(last);
 }
@@ -191,8 +197,13 @@ void Collectives::draw(Sheet& sheet, const Grid& grid, SizeLabels& labels) const
     if (first.kind != EventKind::kSynchronize || first.name != kUnnamed) {
       const Act& last = *execution.members.back();
       const bool is_marked_at_end = !options_.is_timed || last.receives;
-      labels.add_beside(is_marked_at_end ? points.back() : grid.at(last.processor, last.posted), first.site,
-                        label(execution));
+      Point mark = is_marked_at_end ? points.back() : grid.at(last.processor, last.posted);
+      std::string words = label(execution);
+      // More than a size would cover the bar of the next group.
+      if (!options_.is_timed && words != size_text(last.amount)) {
+        mark.x = grid.right();
+      }
+      labels.add_beside(mark, first.site, std::move(words));
     }
     if (!options_.is_timed) {
       labels.avoid(Line{points.front(), points.back()});

@@ -41,7 +41,7 @@ struct Finding {
   std::optional<double> worst_value;  ///< of those that a statistic was computed from
   Int processor = 0;
   std::string host;
-  std::string variables;  ///< at the worst value: `round = 2, partner = 3`
+  std::string variables;  ///< at the worst value: `step = 2, partner = 3`
 };
 
 struct Verdict {

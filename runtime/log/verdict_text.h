@@ -17,7 +17,7 @@ namespace parlance::log {
 /// `passed`, `failed`, `not reached`
 [[nodiscard]] std::string_view result_name(Verdict::Result result);
 
-/// `processor 3 on HOST: the median is 3.1, not below 2.5; the worst value, 7.2, came at round = 2`
+/// `processor 3 on HOST: the median is 3.1, not below 2.5; the worst value, 7.2, came at step = 2`
 [[nodiscard]] std::string finding_text(const Verdict& verdict, const Finding& finding);
 
 /// `3 of 20 checks, on 2 of 4 processors`

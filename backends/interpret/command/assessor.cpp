@@ -14,7 +14,7 @@ namespace {
 
 // With what they hold on the heap, but for the values that a statistic keeps.
 constexpr double kBytesForColumn = 400;
-constexpr double kBytesForExpectation = 700;
+constexpr double kBytesForExpectation = 850;
 
 }  // namespace
 
