@@ -28,7 +28,7 @@ bool is_plain(const std::optional<ir::Message>& message) {
   const ir::Place& place = message->place;
   return constant(message->count) && constant(message->size) && tag != nullptr && constant(*tag) == 0 &&
          message->handling == Handling::kPlain && !place.unique && !place.buffer && !place.offset &&
-         place.alignment == Alignment::kNone;
+         place.alignment == Alignment::kNone && message->name == kUnnamed;
 }
 
 Row row_of(const ir::Transfer& transfer) {
@@ -59,18 +59,22 @@ Row row_of(const ir::Delay& delay) {
 }  // namespace
 
 std::optional<std::string> constant_step(const ir::Statement& statement) {
-  const Row row = std::visit(Overloaded{
-                                 [](const ir::Transfer& transfer) { return row_of(transfer); },
-                                 [](const ir::Delay& delay) { return row_of(delay); },
-                                 [](const ir::Await& await) { return local_row("kAwait", await.tasks); },
-                                 [](const ir::Synchronize& all) { return local_row("kSynchronize", all.tasks); },
-                                 [](const ir::ChangeCounters& change) {
-                                   return change.change == ir::CounterChange::kReset ? local_row("kReset", change.tasks)
-                                                                                     : std::nullopt;
-                                 },
-                                 [](const auto&) { return Row(); },
-                             },
-                             statement.node);
+  const Row row = std::visit(
+      Overloaded{
+          [](const ir::Transfer& transfer) { return row_of(transfer); },
+          [](const ir::Delay& delay) { return row_of(delay); },
+          [](const ir::Await& await) {
+            return await.name == kUnnamed ? local_row("kAwait", await.tasks) : std::nullopt;
+          },
+          [](const ir::Synchronize& all) {
+            return all.asynchronous || all.group_key ? std::nullopt : local_row("kSynchronize", all.tasks);
+          },
+          [](const ir::ChangeCounters& change) {
+            return change.change == ir::CounterChange::kReset ? local_row("kReset", change.tasks) : std::nullopt;
+          },
+          [](const auto&) { return Row(); },
+      },
+      statement.node);
   return row ? Row(fmt::format("{{{}, ConstantStep::{}}},", statement.site, *row)) : std::nullopt;
 }
 

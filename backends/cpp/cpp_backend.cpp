@@ -18,11 +18,15 @@ namespace fs = std::filesystem;
 /// Null for a statement that does not communicate.
 const char* communication_verb(const ir::Statement& statement) {
   return std::visit(
-      Overloaded{[](const ir::Transfer& transfer) { return transfer.send ? "SENDS" : "RECEIVES"; },
-                 [](const ir::Multicast&) { return "MULTICASTS"; }, [](const ir::Reduce&) { return "REDUCES"; },
-                 [](const ir::Synchronize&) { return "SYNCHRONIZES"; },
-                 [](const ir::Await&) { return "AWAITS COMPLETION"; },
-                 [](const auto&) -> const char* { return nullptr; }},
+      Overloaded{
+          [](const ir::Transfer& transfer) { return transfer.send ? "SENDS" : "RECEIVES"; },
+          [](const ir::Multicast&) { return "MULTICASTS"; },
+          [](const ir::Reduce& reduce) {
+            return reduce.form == Reducing::kScan || reduce.form == Reducing::kExclusiveScan ? "SCANS" : "REDUCES";
+          },
+          [](const ir::Gather&) { return "GATHERS"; }, [](const ir::Scatter&) { return "SCATTERS"; },
+          [](const ir::Exchange&) { return "EXCHANGES"; }, [](const ir::Synchronize&) { return "SYNCHRONIZES"; },
+          [](const ir::Await&) { return "AWAITS COMPLETION"; }, [](const auto&) -> const char* { return nullptr; }},
       statement.node);
 }
 

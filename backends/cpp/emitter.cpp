@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "backends/cpp/spellings.h"
 #include "backends/cpp/statements.h"
 #include "runtime/values/version.h"
 
@@ -41,6 +42,32 @@ Lines parameter_rows(const ir::Program& program, Names& names, const EmbeddedC& 
                                Expressions(names, {.files = "files"}).integer(parameter.default_value),
                                names.use(parameter.variable),
                                embedded.empty() ? "nullptr" : "&" + embedded.variable_of(parameter)));
+  }
+  return rows;
+}
+
+/// Adds the lists of their variables to `lines`.
+Lines expectation_rows(const ir::Program& program, Lines& lines) {
+  Lines rows;
+  for (const ir::Expectation& expectation : program.expectations) {
+    Lines variables;
+    for (const ir::VariableId id : expectation.variables) {
+      variables.push_back(view_literal(program.variables[id].name) + ",");
+    }
+    const std::string name = fmt::format("kVariables{}", rows.size());
+    rows.push_back(fmt::format("{{{0}, kSites[{0}], {1}, {2}, {3}, {4}, {5}, {6}}},", expectation.site,
+                               view_literal(expectation.text), spelling_of(expectation.aggregate),
+                               spelling_of(expectation.test), expectation.across.has_value(),
+                               expectation.across ? spelling_of(*expectation.across) : "{}",
+                               add_table("std::string_view", name.c_str(), variables, lines)));
+  }
+  return rows;
+}
+
+Lines text_rows(const std::vector<std::string>& texts) {
+  Lines rows;
+  for (const std::string& text : texts) {
+    rows.push_back(view_literal(text) + ",");
   }
   return rows;
 }
@@ -96,10 +123,6 @@ Emitted emit(const ir::Compilation& compilation, const Target& target, const Tar
   append(lines, std::move(body));
   append(lines, {"}", ""});
 
-  Lines files;
-  for (const std::string& path : program.static_files) {
-    files.push_back(view_literal(path) + ",");
-  }
   Lines wrappers;
   for (const Wrapper* wrapper : options.wrappers) {
     wrappers.push_back(fmt::format("Wrapper::{},", wrapper->enumerator));
@@ -111,8 +134,12 @@ Emitted emit(const ir::Compilation& compilation, const Target& target, const Tar
       ".sites = " + add_table("Site", "kSites", site_rows(program), lines) + ",",
       ".parameters = " + add_table("Parameter", "kParameters", parameter_rows(program, names, embedded), lines) + ",",
       ".columns = " + add_table("ColumnSite", "kColumns", statements.column_sites(), lines) + ",",
-      ".static_files = " + add_table("std::string_view", "kStaticFiles", files, lines) + ",",
+      ".static_files = " + add_table("std::string_view", "kStaticFiles", text_rows(program.static_files), lines) + ",",
+      ".expectations = " + add_table("ExpectationSpec", "kExpectations", expectation_rows(program, lines), lines) + ",",
+      ".operation_names = " +
+          add_table("std::string_view", "kOperationNames", text_rows(program.operation_names), lines) + ",",
       fmt::format(".writes_logs = {},", program.writes_logs),
+      fmt::format(".uses_nodes = {},", program.uses_nodes),
       fmt::format(".uses_randomness = {},", program.uses_randomness),
       fmt::format(".has_embedded_code = {},", !embedded.empty()),
       ".wrappers = " + add_table("Wrapper", "kWrappers", wrappers, lines) + ",",

@@ -75,6 +75,8 @@ Spelling spelling_of(ir::Function function) {
     case kKnomialChildren: return {Family::kIntegers, "knomial_children"};
     case kProcessorOf: return {Family::kMapping, "processor_of"};
     case kTaskOf: return {Family::kMapping, "task_of"};
+    case kNodeOf: return {Family::kMapping, "node_of"};
+    case kNodeCount: return {Family::kMapping, "node_count"};
     case kRandomUniform: return {Family::kRandom, "uniform"};
     case kRandomGaussian: return {Family::kRandom, "gaussian"};
     case kRandomPoisson: return {Family::kRandom, "poisson"};

@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "backends/cpp/constant_steps.h"
+#include "compiler/ir/walk.h"
+#include "runtime/values/overloaded.h"
 
 namespace parlance::backends::cpp {
 namespace {
@@ -44,20 +46,44 @@ void add_pointers(const ir::Block& block, std::vector<const ir::Statement*>& sta
   }
 }
 
+/// Whether it has an await by name or an asynchronous collective.
+bool prefers_idle_buffers(const ir::Program& program) {
+  bool found = false;
+  ir::for_each_statement(program, [&](const ir::Statement& statement) {
+    found = found || std::visit(Overloaded{[](const ir::Await& await) { return await.name != kUnnamed; },
+                                           [](const auto& node) {
+                                             if constexpr (requires { node.message; }) {
+                                               return node.message.asynchronous;
+                                             } else if constexpr (requires { node.asynchronous; }) {
+                                               return node.asynchronous;
+                                             } else {
+                                               return false;
+                                             }
+                                           }},
+                                statement.node);
+  });
+  return found;
+}
+
 }  // namespace
 
 Lines Statements::whole_program() {
   Units units;
+  if (prefers_idle_buffers(*compilation_.program)) {
+    units.push_back({"plan.prefer_idle_buffers();"});
+  }
   // Only a table's end, or an observer, sets one sentence apart from the next.
   std::vector<const ir::Statement*> statements;
   for (const ir::Sentence& sentence : compilation_.program->sentences) {
     add_pointers(sentence.body, statements);
-    const bool has_table = sentence.column_count > 0;
+    const bool has_table = sentence.has_table();
     if (has_table || is_observed_) {
       add_units(statements, units);
       statements.clear();
-      units.push_back({fmt::format("plan.at({});", sentence.site),
-                       has_table ? "plan.end_table();" : "plan.execute({}, execute::end_sentence);"});
+      units.push_back(
+          {fmt::format("plan.at({});", sentence.site), sentence.looks_across_tasks ? "plan.end_shared_table();"
+                                                       : has_table                 ? "plan.end_table();"
+                                                                   : "plan.execute({}, execute::end_sentence);"});
       tables_ += has_table ? 1 : 0;
     }
   }

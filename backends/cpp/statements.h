@@ -2,7 +2,6 @@
 
 #include <functional>
 #include <span>
-#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -46,23 +45,43 @@ class Statements {
   Lines emit(const ir::ForEach& loop);
   Lines emit(const ir::Repeat& loop);
   Lines emit(const ir::TimedLoop& loop);
+  Lines emit(const ir::RepeatUntilKnown& loop);
   Lines emit(const ir::Assign& assign);
+  std::string repetitions(const ir::Expression& count, const std::optional<ir::Expression>& warmups, bool synchronize);
   Lines bind(const ir::Binding& binding, const std::string& name);
 
   // statements_communication.cpp
   Lines emit(const ir::Transfer& transfer);
-  Lines emit(const ir::Multicast& multicast);
-  Lines emit(const ir::Reduce& reduce);
-  Lines emit(const ir::Synchronize& synchronize);
   Lines emit(const ir::Await& await);
   Lines receives_of(const ir::Transfer& transfer);
-  std::string message(const ir::Message& message);
+  std::string message(const ir::Message& message, bool with_size = true);
   std::string operand(const ir::Operand& operand);
   void add_handling_and_place(Handling handling, const std::string& tag, const ir::Place& place, Lines& fields);
+
+  // statements_collectives.cpp
+  /// The C++ names of a collective's sources, within this task's group if there is one.
+  struct Sources {
+    std::string set;
+    std::string group;
+    std::optional<ir::VariableId> variable;
+  };
+  Lines emit(const ir::Multicast& multicast);
+  Lines emit(const ir::Gather& gather);
+  Lines emit(const ir::Scatter& scatter);
+  Lines emit(const ir::Exchange& exchange);
+  Lines emit(const ir::Reduce& reduce);
+  Lines emit(const ir::Synchronize& synchronize);
+  Sources collect_sources(const ir::Tasks& tasks, const char* role, const ir::GroupKey& key, bool has_target,
+                          Lines& lines);
+  Lines collect_targets(const ir::Tasks& tasks, const std::string& name, const Sources& sources,
+                        const std::string& source);
+  Lines collect_sizes(const ir::Expression& size, const std::string& name, const std::string& owners,
+                      std::optional<ir::VariableId> variable);
 
   // statements_local.cpp
   Lines emit(const ir::Output& output);
   Lines emit(const ir::Log& log);
+  Lines emit(const ir::Expect& expect);
   Lines emit(const ir::Execute& execute);
   Lines emit(const ir::ComputeAggregates& compute);
   Lines emit(const ir::ChangeCounters& change);
@@ -72,11 +91,6 @@ class Statements {
   Lines action(const ir::Tasks& tasks, const char* verb, const std::function<Lines(Expressions&)>& body);
   Lines on_named_tasks(const ir::Tasks& tasks, const std::function<std::string()>& call);
   std::string duration(const ir::Duration& duration);
-
-  template <typename Node>
-  Lines emit(const Node& /*node*/) {
-    throw std::logic_error("this statement cannot be compiled yet");
-  }
 
   const ir::Compilation& compilation_;
   Names& names_;

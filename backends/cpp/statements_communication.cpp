@@ -34,12 +34,14 @@ void Statements::add_handling_and_place(Handling handling, const std::string& ta
   }
 }
 
-std::string Statements::message(const ir::Message& message) {
+std::string Statements::message(const ir::Message& message, bool with_size) {
   Lines fields;
   if (const std::string count = planning_.integer(message.count); count != "1") {
     fields.push_back(".count = " + count);
   }
-  fields.push_back(".size = " + planning_.integer(message.size));
+  if (with_size) {
+    fields.push_back(".size = " + planning_.integer(message.size));
+  }
   if (message.asynchronous) {
     fields.emplace_back(".asynchronous = true");
   }
@@ -47,6 +49,9 @@ std::string Statements::message(const ir::Message& message) {
   const std::string tag = text != nullptr ? ".is_text = true, .text = " + view_literal(*text)
                                           : ".number = " + planning_.integer(std::get<ir::Expression>(message.tag));
   add_handling_and_place(message.handling, tag == ".number = 0" ? "" : tag, message.place, fields);
+  if (message.name != kUnnamed) {
+    fields.push_back(fmt::format(".name = {}", message.name));
+  }
   return "{" + join(fields, ", ") + "}";
 }
 
@@ -92,56 +97,9 @@ Lines Statements::emit(const ir::Transfer& transfer) {
   return lines;
 }
 
-Lines Statements::emit(const ir::Multicast& multicast) {
-  Lines lines = tasks_.for_each(multicast.senders, [&](const std::string& sender) {
-    const std::string receivers = names_.temporary("receivers");
-    Lines body = tasks_.collect(multicast.receivers, receivers, sender);
-    append(body,
-           {"if (!" + receivers + ".empty()) {",
-            fmt::format("plan.add_multicast_sender({}, {}, {});", sender, receivers, message(multicast.message)), "}"});
-    return body;
-  });
-  lines.emplace_back("plan.multicast();");
-  return lines;
-}
-
-Lines Statements::emit(const ir::Reduce& reduce) {
-  const std::string contributors = names_.temporary("contributors");
-  const std::string receivers = reduce.receivers ? names_.temporary("receivers") : contributors;
-  Lines lines = tasks_.collect(reduce.contributors, contributors);
-  if (reduce.receivers) {
-    lines.push_back("TaskSet " + receivers + ";");
-    std::optional<Names::Declared> variable;
-    const auto& id = reduce.contributors.variable;
-    const std::string task = id ? variable.emplace(names_, *id).name() : names_.temporary("task");
-    const std::string some = names_.temporary("some");
-    const std::size_t mark = names_.mark();
-    lines.push_back(fmt::format("for (const Int {} : {}) {{", task, contributors));
-    append(lines, tasks_.collect(*reduce.receivers, some));
-    lines.push_back(receivers + ".unite(" + some + ");");
-    if (!names_.used_since(mark, id)) {
-      lines.emplace_back("break;");
-    }
-    lines.emplace_back("}");
-  }
-  const std::string input = operand(reduce.input);
-  append(lines, {"if (!" + receivers + ".empty()) {",
-                 fmt::format("plan.reduce({}, {}, {{Element::{}, {}, {}, {}}});", contributors, receivers,
-                             reduce.element == Element::kInteger ? "kInteger" : "kDouble", input,
-                             operand(reduce.result), reduce.result_has_own_place),
-                 "}"});
-  return lines;
-}
-
-Lines Statements::emit(const ir::Synchronize& synchronize) {
-  const std::string members = names_.temporary("members");
-  Lines lines = tasks_.collect(synchronize.tasks, members);
-  lines.push_back("plan.synchronize(" + members + ");");
-  return lines;
-}
-
 Lines Statements::emit(const ir::Await& await) {
-  return on_named_tasks(await.tasks, [] { return "await()"; });
+  return on_named_tasks(await.tasks,
+                        [&] { return await.name == kUnnamed ? "await()" : fmt::format("await({})", await.name); });
 }
 
 }  // namespace parlance::backends::cpp

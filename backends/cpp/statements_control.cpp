@@ -88,12 +88,18 @@ Lines Statements::emit(const ir::ForEach& loop) {
   return lines;
 }
 
-Lines Statements::emit(const ir::Repeat& loop) {
-  std::string fields = ".count = " + planning_.integer(loop.count);
-  if (loop.warmups) {
-    fields += fmt::format(", .warmups = {}, .synchronize = {}", planning_.integer(*loop.warmups), loop.synchronize);
+std::string Statements::repetitions(const ir::Expression& count, const std::optional<ir::Expression>& warmups,
+                                    bool synchronize) {
+  std::string fields = ".count = " + planning_.integer(count);
+  if (warmups) {
+    fields += fmt::format(", .warmups = {}, .synchronize = {}", planning_.integer(*warmups), synchronize);
   }
-  Lines lines{"plan.begin_repeat({" + fields + "});", "while (plan.next_iteration()) {"};
+  return "{" + fields + "}";
+}
+
+Lines Statements::emit(const ir::Repeat& loop) {
+  Lines lines{"plan.begin_repeat(" + repetitions(loop.count, loop.warmups, loop.synchronize) + ");",
+              "while (plan.next_iteration()) {"};
   append(lines, block(loop.body));
   lines.emplace_back("}");
   return lines;
@@ -105,6 +111,15 @@ Lines Statements::emit(const ir::TimedLoop& loop) {
   Lines lines{"plan.begin_timed_loop({" + fields + "});", "{"};
   append(lines, block(loop.body));
   append(lines, {"}", "plan.end_timed_loop();"});
+  return lines;
+}
+
+Lines Statements::emit(const ir::RepeatUntilKnown& loop) {
+  const std::string limit = repetitions(loop.limit, loop.warmups, loop.synchronize);
+  Lines lines{fmt::format("if (plan.begin_until({{{}, {}, {}}})) {{", limit, view_literal(loop.heading),
+                          planning_.real(loop.percent))};
+  append(lines, block(loop.body));
+  append(lines, {"plan.end_timed_loop();", "}"});
   return lines;
 }
 

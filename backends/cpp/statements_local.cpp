@@ -2,20 +2,13 @@
 
 #include <array>
 
+#include "backends/api/decimal_rank.h"
+#include "backends/cpp/spellings.h"
 #include "backends/cpp/statements.h"
 #include "runtime/values/overloaded.h"
 
 namespace parlance::backends::cpp {
 namespace {
-
-std::string spelling_of(Aggregate aggregate) {
-  constexpr std::array kNames{
-      "AllData",  "OnlyValue",         "Mean", "HarmonicMean", "GeometricMean", "Median", "MedianAbsoluteDeviation",
-      "Variance", "StandardDeviation", "Sum",  "Minimum",      "Maximum",       "Final",  "Percentile",
-      "Histogram"};
-  static_assert(kNames.size() == static_cast<std::size_t>(Aggregate::kHistogram) + 1);
-  return fmt::format("Aggregate::k{}", kNames[static_cast<std::size_t>(aggregate)]);
-}
 
 /// An item or a heading.
 template <typename Text>
@@ -33,13 +26,25 @@ Lines log_column(const ir::Column& column, Expressions& running) {
       fmt::format("{}, {}, {}", column.id, spelling_of(column.aggregate), run_time_value(column.heading, running));
   const std::string percentile = column.percentile ? running.real(*column.percentile) : "0.0";
   const std::string value = running.real(column.value);
-  if (std::holds_alternative<std::string>(column.heading) &&
-      (!column.percentile || std::holds_alternative<ir::Literal>(column.percentile->node))) {
-    return {fmt::format("static constexpr Moment::FixedColumn kColumn{}{{{}, {}}};", column.id, head, percentile),
-            fmt::format("now.log(kColumn{}, {});", column.id, value)};
+  Lines lines;
+  std::string fields = head + ", " + percentile;
+  if (const bool is_decimal = has_decimal_rank(column); !column.across.empty() || column.is_watched || is_decimal) {
+    Lines statistics;
+    for (const Across across : column.across) {
+      statistics.push_back(spelling_of(across));
+    }
+    const std::string name = statistics.empty() ? "{}" : fmt::format("kAcross{}", column.id);
+    if (!statistics.empty()) {
+      lines.push_back(fmt::format("static constexpr Across {}[] = {{{}}};", name, join(statistics, ", ")));
+    }
+    fields += fmt::format(", {}, {}, {}", name, column.is_watched, is_decimal);
   }
-  return {"{", "const double percentile = " + percentile + ";",
-          fmt::format("now.log({}, percentile, {});", head, value), "}"};
+  const bool is_fixed = std::holds_alternative<std::string>(column.heading) &&
+                        (!column.percentile || std::holds_alternative<ir::Literal>(column.percentile->node));
+  const std::string name = fmt::format("{}{}", is_fixed ? "kColumn" : "column", column.id);
+  append(lines, {fmt::format("{} Moment::Column {}{{{}}};", is_fixed ? "static constexpr" : "const", name, fields),
+                 fmt::format("now.{}({}, {});", is_fixed ? "log" : "log_any", name, value)});
+  return lines;
 }
 
 }  // namespace
@@ -83,6 +88,25 @@ Lines Statements::emit(const ir::Log& log) {
       append(lines, log_column(column, running));
     }
     return lines;
+  });
+}
+
+Lines Statements::emit(const ir::Expect& expect) {
+  return action(expect.tasks, "expect", [&](Expressions& running) {
+    Lines fields;
+    if (expect.percentile) {
+      fields.push_back(".percentile = " + running.real(*expect.percentile));
+    }
+    fields.push_back(".value = " + running.real(expect.value));
+    fields.push_back(".bound = " + running.real(expect.bound));
+    if (expect.tolerance) {
+      fields.push_back(".tolerance = " + running.real(*expect.tolerance));
+    }
+    Lines variables;
+    for (const ir::VariableId id : expect.variables) {
+      variables.push_back(names_.use(id));
+    }
+    return Lines{fmt::format("now.expect({}, {{{}}}, {{{}}});", expect.id, join(fields, ", "), join(variables, ", "))};
   });
 }
 

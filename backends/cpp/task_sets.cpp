@@ -50,6 +50,15 @@ Lines TaskSets::for_each(const ir::Tasks& tasks, const Body& body, const std::st
   return lines;
 }
 
+Lines TaskSets::for_each_in(const std::string& set, std::optional<ir::VariableId> variable, const Body& body) {
+  std::optional<Names::Declared> declared;
+  const std::string task = variable ? declared.emplace(names_, *variable).name() : names_.temporary("task");
+  Lines lines{fmt::format("for (const Int {} : {}) {{", task, set)};
+  append(lines, body(task));
+  lines.emplace_back("}");
+  return lines;
+}
+
 Lines TaskSets::if_this_task_is_in(const ir::Tasks& tasks, const Body& body, const std::string& other) {
   Lines lines;
   std::optional<Names::Declared> variable;

@@ -17,6 +17,9 @@ class TaskSets {
   TaskSets(Names& names, Expressions& expressions) : names_(names), expressions_(expressions) {}
 
   Lines for_each(const ir::Tasks& tasks, const Body& body, const std::string& other = {});
+
+  /// The same for a TaskSet that has been declared, whose members `variable` holds.
+  Lines for_each_in(const std::string& set, std::optional<ir::VariableId> variable, const Body& body);
   Lines if_this_task_is_in(const ir::Tasks& tasks, const Body& body, const std::string& other = {});
 
   /// Declares `TaskSet name`.

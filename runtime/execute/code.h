@@ -3,12 +3,17 @@
 // A piece of a plan made ready to run: addresses, tags and jumps are resolved, so that running only dispatches.
 
 #include <deque>
+#include <list>
+#include <memory>
+#include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "runtime/collectives/combine.h"
 #include "runtime/collectives/step.h"
 #include "runtime/execute/memory.h"
+#include "runtime/execute/proofs.h"
 #include "runtime/plan/operations.h"
 
 namespace parlance::execute {
@@ -23,10 +28,14 @@ enum class Opcode : std::uint8_t {
   kPongLoop,  ///< a kReceive that starts a loop of just itself and a kSend
   kTransfer,  ///< any other message
   kAwait,
+  kPostByName,     ///< a kPostSend or a kPostReceive where awaits take care
+  kAwaitWithCare,  ///< by name, or with a collective's bytes to inspect
   kRepeat,
   kReset,
   kLog,
-  kCollective,
+  kCollective,          ///< these two neither touch nor verify
+  kPostCollective,      ///< where awaits take no care
+  kCollectiveWithCare,  ///< any other collective
   kBeginTimedLoop,
   kEndTimedLoop,
   kLocal,  ///< everything else, none of which communicates
@@ -53,6 +62,11 @@ struct ReadyStep {
   std::size_t bytes = 0;
 };
 
+/// Whatever a transport has worked out in advance.
+struct Prepared {
+  virtual ~Prepared() = default;
+};
+
 struct ReadyCollective {
   const plan::Collective* operation = nullptr;
   int root = 0;  ///< as a position in the group
@@ -63,6 +77,8 @@ struct ReadyCollective {
   Handling after = Handling::kPlain;   ///< of `incoming`
   std::vector<Bytes> outgoing;
   std::vector<Bytes> incoming;
+  std::optional<ReadyProof> proof;  ///< of a verified reduction, in place of those blocks
+  std::unique_ptr<Prepared> prepared;
   std::vector<int> arguments;  ///< whatever the transport has worked out in advance
 
   // For OwnCollectives.
@@ -70,6 +86,8 @@ struct ReadyCollective {
   std::uint32_t room_for_steps = 0;  ///< what is left of the piece's allowance
   bool has_unlinked_steps = false;   ///< there was no room, so its messages are worked out as it runs
   bool is_own = false;
+
+  [[nodiscard]] bool has_handling() const { return before != Handling::kPlain || after != Handling::kPlain || proof; }
 };
 
 struct Instruction {
@@ -80,7 +98,7 @@ struct Instruction {
   };
 
   Opcode opcode = Opcode::kStop;
-  bool sends = false;
+  bool sends = false;  ///< also for what is pending but is no receive
   bool asynchronous = false;
   Handling handling = Handling::kPlain;
   SiteId site = 0;
@@ -106,12 +124,31 @@ class Code {
   Code(const plan::Needs& needs, const Memory& memory, const Agreement& agreement, Transport& transport)
       : needs_(needs), memory_(memory), agreement_(agreement), transport_(transport) {}
 
-  /// Replaces the code. The last instruction is kStop.
-  Instruction* link(const plan::Piece& piece);
+  /// Replaces the code, but for the collectives that are `pending`. The last instruction is kStop.
+  Instruction* link(const plan::Piece& piece, std::span<const Instruction> pending);
 
  private:
+  /// It may outlive its piece.
+  struct Asynchronous {
+    std::shared_ptr<const plan::Collective> operation;
+    ReadyCollective ready;
+  };
+
+  void forget_collectives(std::span<const Instruction> pending);
   void link_transfer(const plan::Transfer& transfer, Instruction& instruction);
-  const ReadyCollective* link_collective(const plan::Collective& collective);
+
+  // code_collectives.cpp
+  void link_collective(const std::shared_ptr<const plan::Collective>& collective, Instruction& instruction);
+  void locate(const plan::Barrier& /*barrier*/, ReadyCollective& /*ready*/) {}
+  void locate(const plan::Broadcast& broadcast, ReadyCollective& ready);
+  void locate(const plan::Exchange& exchange, ReadyCollective& ready);
+  void locate(const plan::Combine& combine, ReadyCollective& ready);
+  void locate(const plan::Distribute& distribute, ReadyCollective& ready);
+  void locate(const plan::Blocks& blocks, ReadyCollective& ready);
+  void set_root(Int root, ReadyCollective& ready) const;
+  [[nodiscard]] const plan::TaskSet& group_of(const ReadyCollective& ready) const {
+    return needs_.groups[ready.operation->group];
+  }
 
   const plan::Needs& needs_;
   const Memory& memory_;
@@ -119,6 +156,9 @@ class Code {
   Transport& transport_;
   std::vector<Instruction> instructions_;
   std::deque<ReadyCollective> collectives_;
+  std::list<Asynchronous> asynchronous_;
+  Proofs proofs_;
+  std::set<Int> identities_;  ///< the slots of the buffers that have been filled with one
   std::uint32_t room_for_steps_ = 0;
 };
 

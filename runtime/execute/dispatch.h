@@ -21,7 +21,7 @@ namespace parlance::execute {
 template <typename Wire>
 void transfer_with_care(Wire& wire, Processor& processor, const Instruction& instruction) {
   processor.prepare_bytes(instruction.message.bytes(), instruction.handling, instruction.sends);
-  const std::size_t slot = instruction.asynchronous ? processor.add_pending(instruction) : 0;
+  const std::size_t slot = instruction.asynchronous ? processor.add_pending_with_care(instruction) : 0;
   const Int size = wire.transfer(instruction, slot);
   if (instruction.sends) {
     processor.count_sent(instruction.message);
@@ -32,7 +32,7 @@ void transfer_with_care(Wire& wire, Processor& processor, const Instruction& ins
 }
 
 template <typename Wire>
-void await_pending(Wire& wire, Processor& processor) {
+void wait_for_all(Wire& wire, Processor& processor) {
   const std::span<const Instruction> pending = processor.pending();
   if (processor.checks_sizes()) [[unlikely]] {
     const std::vector<Int> sizes = wire.wait_and_measure(pending.size());
@@ -42,7 +42,37 @@ void await_pending(Wire& wire, Processor& processor) {
   } else {
     wire.wait(pending.size());
   }
-  processor.accept_pending();
+}
+
+template <typename Wire>
+void await_with_care(Wire& wire, Processor& processor, NameId name) {
+  if (name == kUnnamed) {
+    wait_for_all(wire, processor);
+    processor.accept_all_names();
+    return;
+  }
+  const std::span<const std::uint32_t> slots = processor.slots_of(name);
+  if (processor.checks_sizes()) [[unlikely]] {
+    const std::vector<Int> sizes = wire.wait_for_and_measure(slots);
+    for (std::size_t i = 0; i < slots.size(); ++i) {
+      processor.check_size(processor.pending()[slots[i]], sizes[i]);
+    }
+  } else {
+    wire.wait_for(slots);
+  }
+  processor.accept_named(name);
+}
+
+template <typename Wire>
+void collective_with_care(Wire& wire, Processor& processor, const Instruction& instruction) {
+  const ReadyCollective& ready = *instruction.collective;
+  processor.before_collective(ready);
+  if (instruction.asynchronous) {
+    wire.post_collective(ready, processor.add_pending_with_care(instruction));
+  } else {
+    wire.collective(ready);
+    processor.after_collective(ready);
+  }
 }
 
 /// Over shared memory, even the jumps between a receive and the next send would add 2% to a ping-pong.
@@ -64,8 +94,10 @@ template <bool kSendsFirst, typename Wire>
 template <bool kObserved, typename Wire>
 void run_code(Wire& wire, Processor& processor, Instruction* at) {
   static const void* const handlers[] = {
-      &&send,   &&receive, &&post_send, &&post_receive, &&ping_loop,        &&pong_loop,      &&transfer, &&await,
-      &&repeat, &&reset,   &&log,       &&collective,   &&begin_timed_loop, &&end_timed_loop, &&local,    &&stop};
+      &&send,     &&receive,    &&post_send,       &&post_receive,       &&ping_loop,        &&pong_loop,
+      &&transfer, &&await,      &&post_by_name,    &&careful_await,      &&repeat,           &&reset,
+      &&log,      &&collective, &&post_collective, &&careful_collective, &&begin_timed_loop, &&end_timed_loop,
+      &&local,    &&stop};
   static_assert(std::size(handlers) == static_cast<std::size_t>(Opcode::kStop) + 1);
 
 // NOLINTBEGIN(bugprone-macro-parentheses): they are statements
@@ -117,7 +149,21 @@ transfer:
   PARLANCE_NEXT;
 await:
   processor.enter(at);
-  await_pending(wire, processor);
+  wait_for_all(wire, processor);
+  processor.accept_pending();
+  PARLANCE_NEXT;
+post_by_name:
+  processor.enter(at);
+  if (at->sends) {
+    wire.post_send(at->message, processor.add_pending_by_name(*at));
+    processor.count_sent(at->message);
+  } else {
+    wire.post_receive(at->message, processor.add_pending_by_name(*at));
+  }
+  PARLANCE_NEXT;
+careful_await:
+  processor.enter(at);
+  await_with_care(wire, processor, std::get_if<plan::Await>(&at->operation->kind)->name);
   PARLANCE_NEXT;
 repeat:
   if (--at->loop.remaining != 0) [[likely]] {
@@ -134,9 +180,15 @@ log:
   PARLANCE_NEXT;
 collective:
   processor.enter(at);
-  processor.before_collective(*at->collective);
   wire.collective(*at->collective);
-  processor.after_collective(*at->collective);
+  PARLANCE_NEXT;
+post_collective:
+  processor.enter(at);
+  wire.post_collective(*at->collective, processor.add_pending(*at));
+  PARLANCE_NEXT;
+careful_collective:
+  processor.enter(at);
+  collective_with_care(wire, processor, *at);
   PARLANCE_NEXT;
 begin_timed_loop:
   processor.enter(at);

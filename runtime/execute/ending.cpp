@@ -90,7 +90,8 @@ std::string Ending::whereabouts() const {
     return progress_.phase.load();
   }
   return "at " + position_of(program_, instruction->site) + ", in " +
-         describe(*instruction, std::span(progress_.pending).first(progress_.pending_count), *progress_.needs, noun());
+         describe(*instruction, {program_, *progress_.needs, noun(),
+                                 std::span(progress_.pending).first(progress_.pending_count), progress_.pending_names});
 }
 
 std::string Ending::render(const std::string& message, std::optional<SiteId> site) const {
@@ -100,6 +101,8 @@ std::string Ending::render(const std::string& message, std::optional<SiteId> sit
 void Ending::finish_log(const std::string& message, const std::string& whereabouts) {
   try {
     if (progress_.log) {
+      // The verdicts will never be pooled, so each processor tells its own failures.
+      write_whole(STDERR_FILENO, progress_.is_judged ? "" : progress_.log->complaints());
       progress_.log->finish(message, {{"Stopped", whereabouts}});
     }
   } catch (const Error& error) {

@@ -35,9 +35,11 @@ struct Progress {
   std::atomic<std::size_t> pending_count = 0;
   std::atomic<const char*> phase = "starting";  ///< says what goes on while there is no instruction
   std::atomic<Int> processor = 0;
-  std::vector<Instruction> pending;
+  std::vector<Instruction> pending;   ///< by slot; an idle one is a kStop
+  std::vector<NameId> pending_names;  ///< by slot, where awaits take care
   const plan::Needs* needs = nullptr;
   std::optional<log::ProcessorLog> log;
+  bool is_judged = false;  ///< the failed expectations of the whole run have been told
   Lock lock;
 };
 

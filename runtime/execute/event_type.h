@@ -7,7 +7,7 @@
 
 namespace parlance::execute {
 
-/// What a trace or a profile calls an operation. The names and their order are coNCePTuaL's.
+/// What a trace or a profile calls an operation. Up to CODE, the names and their order are coNCePTuaL's.
 enum class EventType : std::uint8_t {
   kSend,
   kPostSend,
@@ -29,13 +29,23 @@ enum class EventType : std::uint8_t {
   kWarmup,
   kEndSentence,
   kCode,
+  kScan,
+  kReduceScatter,
+  kGather,
+  kScatter,
+  kExchange,
+  kPostCollective,
+  kBeginUntil,
+  kEndUntil,
 };
 
 inline constexpr auto kEventNames = std::to_array<std::string_view>(
-    {"SEND",    "ASEND", "RECV",  "ARECV",  "WAIT",  "DELAY", "TOUCH",  "SYNC",     "RESET",   "STORE",
-     "RESTORE", "FLUSH", "MCAST", "REDUCE", "BTIME", "ETIME", "REPEAT", "SUPPRESS", "NEWSTMT", "CODE"});
-static_assert(kEventNames.size() == static_cast<std::size_t>(EventType::kCode) + 1);
+    {"SEND",    "ASEND",   "RECV",   "ARECV",   "WAIT",     "DELAY", "TOUCH",  "SYNC",     "RESET",   "STORE",
+     "RESTORE", "FLUSH",   "MCAST",  "REDUCE",  "BTIME",    "ETIME", "REPEAT", "SUPPRESS", "NEWSTMT", "CODE",
+     "SCAN",    "REDSCAT", "GATHER", "SCATTER", "EXCHANGE", "ACOLL", "BUNTIL", "EUNTIL"});
+static_assert(kEventNames.size() == static_cast<std::size_t>(EventType::kEndUntil) + 1);
 
+/// The end of a loop with UNTIL looks like that of a timed loop; only its beginning tells.
 [[nodiscard]] EventType event_type_of(const plan::Operation& operation);
 
 }  // namespace parlance::execute

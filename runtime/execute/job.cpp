@@ -14,6 +14,7 @@
 #include <mutex>
 
 #include "runtime/execute/command_line.h"
+#include "runtime/execute/disagreement.h"
 #include "runtime/execute/negotiation.h"
 #include "runtime/execute/processor.h"
 #include "runtime/execute/report.h"
@@ -29,6 +30,8 @@ namespace {
 
 /// Thrown on all processors once an error before the run has been reported.
 struct Refused {};
+
+constexpr int kExpectationFailed = 3;
 
 std::string base_name(const std::string& path) { return path.substr(path.rfind('/') + 1); }
 
@@ -58,8 +61,10 @@ class Job {
   void on_signal(int signal, bool from_launcher);
   void check_launch();
   void share_seed_and_id();
-  void plan_with(plan::Recorder& recorder);
+  void find_nodes();
+  void plan_with(plan::Recorder& recorder, std::optional<plan::GroupId> transcribed = std::nullopt);
   void negotiate();
+  void compare_collectives();
   void allocate();
   void open_log();
   void tell_warnings();
@@ -77,12 +82,15 @@ class Job {
   std::vector<std::string> warnings_;
   CommandLine options_;
   plan::Identity identity_;
+  std::vector<std::int32_t> nodes_;
   std::string execution_id_;
   Int memory_limit_ = 0;
   std::optional<plan::Needs> needs_;
   std::optional<plan::Recorder> survey_;
   std::optional<std::vector<plan::Step>> cuts_;  ///< there if some processor's plan is too large to hold
   std::uint64_t shared_state_ = 0;
+  std::optional<plan::Ledger> ledger_;
+  bool met_expectations_ = true;
   Agreement agreement_;
   HostLoad host_;
   std::optional<Memory> memory_;
@@ -137,8 +145,16 @@ void Job::share_seed_and_id() {
   execution_id_ = shared.substr(shared.find(' ') + 1);
 }
 
-void Job::plan_with(plan::Recorder& recorder) {
+void Job::find_nodes() {
+  nodes_ = number_nodes(transport_);
+  identity_.nodes = {nodes_, *std::ranges::max_element(nodes_) + 1};
+}
+
+void Job::plan_with(plan::Recorder& recorder, std::optional<plan::GroupId> transcribed) {
   plan::Builder builder(identity_, files_, *needs_, recorder);
+  if (transcribed) {
+    builder.ledger().transcribe(*transcribed);
+  }
   try {
     program_.plan(builder);
     builder.finish();
@@ -146,6 +162,7 @@ void Job::plan_with(plan::Recorder& recorder) {
     throw ErrorAt(builder.site(), error.what());
   }
   shared_state_ = builder.shared_state();
+  ledger_.emplace(std::move(builder.ledger()));
 }
 
 void Job::negotiate() {
@@ -167,6 +184,22 @@ void Job::negotiate() {
     throw Error(
         "the tasks disagree on random tasks or processor assignments: these must not depend on a random number or on "
         "data that differs between tasks");
+  }
+}
+
+void Job::compare_collectives() {
+  const std::optional<ErrorAt> disagreement =
+      find_disagreement(transport_, program_, *needs_, *ledger_, [this](plan::GroupId group) -> const plan::Ledger& {
+        plan::Recorder survey;
+        plan_with(survey, group);
+        return *ledger_;
+      });
+  if (disagreement && !program_.has_embedded_code) {
+    throw ErrorAt(*disagreement);
+  }
+  if (disagreement) {
+    // Embedded C may make the calls that the plan lacks.
+    warnings_.push_back(position_of(program_, disagreement->site()) + ": " + disagreement->what());
   }
 }
 
@@ -194,6 +227,7 @@ void Job::open_log() {
                           .warnings = warnings_,
                           .source_name = std::string(program_.source_name),
                           .source = std::string(program_.source)};
+  run.expectations = program_.expectations;
   std::ranges::copy(transport_.option_entries(), std::back_inserter(run.standard_options));
   run.backend_entries.push_back({"Front-end compilation command line", std::string(program_.front_end_command)});
   run.backend_entries.push_back({"Back-end compilation command line", std::string(program_.back_end_command)});
@@ -242,6 +276,9 @@ void Job::run() {
 void Job::finish() {
   if (std::fflush(stdout) != 0) {
     throw Error(std::string("cannot write to standard output: ") + std::strerror(errno));
+  }
+  if (!program_.expectations.empty()) {
+    met_expectations_ = processor_.pool_verdicts();
   }
   const std::lock_guard guard(progress().lock);
   const Observer* observer = processor_.observer();
@@ -301,11 +338,15 @@ int Job::main(int argc, char** argv) {
       check_launch();
     });
     share_seed_and_id();
+    if (program_.uses_nodes) {
+      find_nodes();
+    }
     progress().phase = "planning";
     needs_.emplace(identity_.num_tasks, transport_.largest_tag() / 2, memory_limit_);
     on_all_or_none([&] { plan_with(survey_.emplace()); });
     progress().phase = "preparing the run";
     on_all_or_none([&] { negotiate(); });
+    on_all_or_none([&] { compare_collectives(); });
     on_all_or_none([&] { allocate(); });
     if (!cuts_) {
       transport_.preview(*survey_->whole_plan());
@@ -329,7 +370,7 @@ int Job::main(int argc, char** argv) {
   transport_.finish();
   // If the watcher has begun to end the run, it decides the status.
   const std::lock_guard guard(progress().lock);
-  return is_refused_ ? 1 : 0;
+  return is_refused_ ? 1 : met_expectations_ ? 0 : kExpectationFailed;
 }
 
 }  // namespace

@@ -72,7 +72,7 @@ std::byte* Memory::address_of(const plan::Location& location) const {
 }
 
 Bytes Memory::buffer(Int number) const {
-  const plan::Needs::Buffer* found = needs_.find_buffer(number);
+  const plan::Needs::Buffer* found = number < 0 ? nullptr : needs_.find_buffer(number);
   return found == nullptr ? Bytes() : buffers_[static_cast<std::size_t>(found - needs_.buffers.data())];
 }
 

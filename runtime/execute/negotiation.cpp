@@ -6,23 +6,12 @@
 #include <map>
 #include <set>
 
+#include "runtime/execute/packing.h"
 #include "runtime/log/system_facts.h"
 #include "runtime/values/error.h"
 
 namespace parlance::execute {
 namespace {
-
-template <typename Value>
-std::string pack(const std::vector<Value>& values) {
-  return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(Value)};
-}
-
-template <typename Value>
-std::vector<Value> unpack(std::string_view bytes) {
-  std::vector<Value> values(bytes.size() / sizeof(Value));
-  bytes.copy(reinterpret_cast<char*>(values.data()), values.size() * sizeof(Value));
-  return values;
-}
 
 /// Spares the common case a gather, whose cost grows with the number of processors.
 bool is_empty_everywhere(Transport& transport, bool is_empty) { return transport.minimum(is_empty ? 1 : 0) == 1; }
@@ -76,6 +65,15 @@ plan::Traffic total_traffic(Transport& transport, const plan::Traffic& traffic) 
 bool is_same_everywhere(Transport& transport, std::uint64_t value) {
   const Int lowest = transport.minimum(static_cast<Int>(value));
   return lowest == ~transport.minimum(~static_cast<Int>(value));
+}
+
+std::vector<std::int32_t> number_nodes(Transport& transport) {
+  std::map<std::string, std::int32_t> numbers;
+  std::vector<std::int32_t> nodes;
+  for (const std::string& host : transport.gather(transport.host_identity())) {
+    nodes.push_back(numbers.try_emplace(host, static_cast<std::int32_t>(numbers.size())).first->second);
+  }
+  return nodes;
 }
 
 std::optional<std::string> crowding_of(const std::vector<std::vector<int>>& cores_of_tasks) {

@@ -22,6 +22,9 @@ namespace parlance::execute {
 
 [[nodiscard]] bool is_same_everywhere(Transport& transport, std::uint64_t value);
 
+/// Each processor's host. They are numbered from 0 in the order of their lowest processors.
+[[nodiscard]] std::vector<std::int32_t> number_nodes(Transport& transport);
+
 struct HostLoad {
   Int tasks = 0;
   Int bytes = 0;                        ///< that its tasks need between them

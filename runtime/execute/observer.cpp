@@ -27,7 +27,11 @@ void Observer::begin_piece(const plan::Piece& piece, const Instruction* code) {
   events_.assign(piece.operations.size(), {});
   for (std::size_t position = 0; position < events_.size(); ++position) {
     const plan::Operation& operation = piece.operations[position];
-    events_[position].type = event_type_of(operation);
+    EventType& type = events_[position].type = event_type_of(operation);
+    if (type == EventType::kEndTimedLoop &&
+        events_[static_cast<std::size_t>(code[position].loop.start - code) - 1].type == EventType::kBeginUntil) {
+      type = EventType::kEndUntil;
+    }
     if (const auto* repeat = std::get_if<plan::Repeat>(&operation.kind)) {
       events_[position].inner_loop = std::exchange(events_[position - repeat->length].outermost_loop, position);
     }

@@ -22,6 +22,7 @@ void Processor::prepare(const plan::Identity& identity, const plan::Needs& needs
   const std::lock_guard guard(progress_.lock);
   number_ = identity.processor;
   num_tasks_ = identity.num_tasks;
+  nodes_ = identity.nodes;
   running_random_ = {identity.seed, values::Purpose::kRunning, number_};
   touching_random_ = {identity.seed, values::Purpose::kTouching, number_};
   payload_random_ = {identity.seed, values::Purpose::kPayload, number_};
@@ -30,6 +31,10 @@ void Processor::prepare(const plan::Identity& identity, const plan::Needs& needs
   code_.emplace(needs, memory, agreement, transport_);
   progress_.needs = &needs;
   progress_.pending.resize(static_cast<std::size_t>(needs.most_pending));
+  if (needs.awaits_with_care) {
+    progress_.pending_names.resize(progress_.pending.size());
+    named_.reserve(needs);
+  }
   if (!program_.wrappers.empty()) {
     observer_.emplace(program_, number_);
   }
@@ -39,7 +44,8 @@ void Processor::prepare(const plan::Identity& identity, const plan::Needs& needs
 
 void Processor::run(const plan::Piece& piece) {
   piece_ = &piece;
-  Instruction* const start = code_->link(piece);
+  Instruction* const start = code_->link(piece, pending());
+  start_ = start;
   if (observer_) {
     observer_->begin_piece(piece, start);
   }
@@ -88,15 +94,6 @@ void Processor::inspect_bytes(Bytes bytes, Handling handling) {
     counters_.bit_errors += count_bit_errors(bytes);
   } else {
     touch_bytes(bytes);
-  }
-}
-
-void Processor::prepare_blocks(const ReadyCollective& collective) {
-  for (const Bytes block : collective.incoming) {
-    prepare_bytes(block, collective.after, false);
-  }
-  for (const Bytes block : collective.outgoing) {
-    prepare_bytes(block, collective.before, true);
   }
 }
 
@@ -154,7 +151,8 @@ void Processor::mark(plan::Mark mark) {
       }
       break;
     case plan::Mark::kEndTable:
-      write_cells(&log::ProcessorLog::end_table);
+    case plan::Mark::kEndSharedTable:
+      mark == plan::Mark::kEndTable ? write_cells(&log::ProcessorLog::end_table) : end_shared_table();
       ++tables_ended_;
       forget_columns();
       break;
@@ -175,33 +173,6 @@ void Processor::mark(plan::Mark mark) {
       resume_counters(before_warmups_);
       break;
   }
-}
-
-void Processor::begin_timed_loop(Instruction* begin) {
-  const auto& loop = std::get<plan::BeginTimedLoop>(begin->operation->kind);
-  mark(plan::Mark::kBeginWarmup);
-  timed_loop_ = {plan::Calibration(loop.nanoseconds, loop.warmup_nanoseconds)};
-  begin[loop.length + 1].loop.remaining = timed_loop_->calibration.iterations();
-  transport_.barrier();
-  timed_loop_->batch_start = log::now_nanoseconds();
-}
-
-bool Processor::start_another_batch(Instruction* end) {
-  plan::Calibration& calibration = timed_loop_->calibration;
-  if (calibration.trials_are_over()) {
-    return false;
-  }
-  enter(end);
-  transport_.barrier();
-  calibration.record(transport_.minimum(log::now_nanoseconds() - timed_loop_->batch_start));
-  end->loop.remaining = calibration.iterations();
-  if (calibration.trials_are_over()) {
-    transport_.barrier();
-    mark(plan::Mark::kEndWarmup);
-  } else {
-    timed_loop_->batch_start = log::now_nanoseconds();
-  }
-  return true;
 }
 
 }  // namespace parlance::execute

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "runtime/execute/counters.h"
 #include "runtime/execute/ending.h"
+#include "runtime/execute/named_slots.h"
 #include "runtime/execute/observer.h"
 #include "runtime/log/clock.h"
 #include "runtime/plan/builder.h"
@@ -53,6 +55,25 @@ class Processor final : private plan::Moment {
     return slot;
   }
 
+  /// The same where awaits take care. `instruction` is in the code.
+  std::size_t add_pending_by_name(const Instruction& instruction) {
+    const NameId name = name_of(instruction);
+    const std::uint32_t slot = named_.take(name);
+    progress_.pending[slot] = instruction;
+    progress_.pending_names[slot] = name;
+    progress_.pending_count.store(named_.extent(), std::memory_order_relaxed);
+    return slot;
+  }
+
+  std::size_t add_pending_with_care(const Instruction& instruction) {
+    return progress_.pending_names.empty() ? add_pending(instruction) : add_pending_by_name(instruction);
+  }
+
+  [[nodiscard]] std::span<const std::uint32_t> slots_of(NameId name) const { return named_.slots_of(name); }
+  void accept_named(NameId name);
+  void accept_all_names();
+
+  /// By slot.
   [[nodiscard]] std::span<const Instruction> pending() const {
     return {progress_.pending.data(), progress_.pending_count.load(std::memory_order_relaxed)};
   }
@@ -80,14 +101,14 @@ class Processor final : private plan::Moment {
   void prepare_bytes(Bytes bytes, Handling handling, bool sends);
 
   void before_collective(const ReadyCollective& collective) {
-    if (collective.before != Handling::kPlain) {
+    if (collective.has_handling()) {
       prepare_blocks(collective);
     }
   }
 
   void after_collective(const ReadyCollective& collective) {
-    for (const Bytes block : collective.incoming) {
-      inspect_bytes(block, collective.after);
+    if (collective.after != Handling::kPlain) {
+      inspect_blocks(collective);
     }
   }
 
@@ -106,10 +127,19 @@ class Processor final : private plan::Moment {
   void begin_timed_loop(Instruction* begin);
   bool start_another_batch(Instruction* end);
 
+  /// All processors call this together, after the run. True if every expectation was met.
+  bool pool_verdicts();
+
  private:
   struct TimedLoop {
     plan::Calibration calibration;
     Int batch_start = 0;
+  };
+
+  struct UntilLoop {
+    const plan::UntilKnown* request = nullptr;
+    bool is_warming_up = false;
+    Int iterations = 0;  ///< by the end of the batch in progress
   };
 
   [[nodiscard]] Int processor_of(Int task) const override { return mapping_->processor_of(task); }
@@ -121,11 +151,19 @@ class Processor final : private plan::Moment {
   std::string_view value_of(std::string_view key) override { return progress_.log->value_of(key); }
   void print(std::string_view text) override { line_ += text; }
   void print(double value) override;
-  void log_after_making_room(const FixedColumn& column, double value) override;
-  void log(std::uint32_t id, Aggregate aggregate, std::string_view heading, double percentile, double value) override;
+  void log_after_making_room(const Column& column, double value) override;
+  void log_any(const Column& column, double value) override;
+  void expect(std::uint32_t id, const Expected& expected, std::initializer_list<Int> variables) override;
+
+  [[nodiscard]] NameId name_of(const Instruction& instruction) const {
+    const auto& kind = piece_->operations[static_cast<std::size_t>(&instruction - start_)].kind;
+    const auto* transfer = std::get_if<plan::Transfer>(&kind);
+    return transfer != nullptr ? transfer->name : instruction.collective->operation->name;
+  }
 
   void inspect_bytes(Bytes bytes, Handling handling);
   void prepare_blocks(const ReadyCollective& collective);
+  void inspect_blocks(const ReadyCollective& collective);
   void log_at(Int now, const Instruction* instruction);
   void output(const plan::Perform& perform);
 
@@ -149,7 +187,12 @@ class Processor final : private plan::Moment {
   void pass_on_warnings();
   void forget_columns();
   void mark(plan::Mark mark);
+  void with_log(const std::function<void(log::ProcessorLog&)>& work);
   void write_cells(void (log::ProcessorLog::*write)());
+  void end_shared_table();
+  void begin_until(const plan::UntilKnown& request, Instruction* end);
+  bool continue_until(Instruction* end);
+  bool start_measured_batch(Instruction* end);
   void touch_buffer(Int number) const;
   void save_counters(std::vector<Counters>& stack);
   void resume_counters(std::vector<Counters>& stack);
@@ -165,6 +208,8 @@ class Processor final : private plan::Moment {
   const Memory* memory_ = nullptr;
   std::optional<Code> code_;
   const plan::Piece* piece_ = nullptr;
+  const Instruction* start_ = nullptr;  ///< of its code
+  NamedSlots named_;
   const plan::Mapping* mapping_ = nullptr;
   Int pieces_run_ = 0;
   Int paused_at_ = 0;
@@ -177,6 +222,7 @@ class Processor final : private plan::Moment {
   std::vector<Counters> stored_;
   std::vector<Counters> before_warmups_;
   std::optional<TimedLoop> timed_loop_;
+  std::optional<UntilLoop> until_loop_;
   std::vector<Int> touch_cursors_;  ///< by site
   values::DataFiles files_;
   values::RandomStream running_random_{0, values::Purpose::kRunning, 0};

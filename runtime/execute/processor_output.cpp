@@ -1,4 +1,4 @@
-// OUTPUTS, LOGS and the writing of cells, for all of which the clock stops.
+// OUTPUTS, LOGS, EXPECTS and the writing of cells, for all of which the clock stops.
 
 #include <unistd.h>
 
@@ -13,6 +13,14 @@
 #include "runtime/values/text.h"
 
 namespace parlance::execute {
+namespace {
+
+log::ColumnSpec spec_of(const plan::Moment::Column& column) {
+  return {column.id,     column.aggregate,  column.heading,        column.percentile,
+          column.across, column.is_watched, column.rank_is_decimal};
+}
+
+}  // namespace
 
 void Processor::warn_of_refill() {
   if (!warned_of_refill_) {
@@ -70,20 +78,20 @@ void Processor::forget_columns() {
   column_buffers_ = columns_.data();
 }
 
-void Processor::log_after_making_room(const FixedColumn& column, double value) {
-  columns_[column.id] =
-      &progress_.log->add_constant({column.id, column.aggregate, column.heading, column.percentile}, value);
+void Processor::log_after_making_room(const Column& column, double value) {
+  columns_[column.id] = &progress_.log->add_constant(spec_of(column), value);
 }
 
-void Processor::log(std::uint32_t id, Aggregate aggregate, std::string_view heading, double percentile, double value) {
-  progress_.log->add({id, aggregate, heading, percentile}, value);
+void Processor::log_any(const Column& column, double value) { progress_.log->add(spec_of(column), value); }
+
+void Processor::expect(std::uint32_t id, const Expected& expected, std::initializer_list<Int> variables) {
+  progress_.log->expect(id, {expected.value, expected.bound, expected.tolerance, expected.percentile, variables});
 }
 
-void Processor::write_cells(void (log::ProcessorLog::*write)()) {
-  const Int now = log::now_nanoseconds();
+void Processor::with_log(const std::function<void(log::ProcessorLog&)>& work) {
   try {
     const std::lock_guard guard(progress_.lock);
-    ((*progress_.log).*write)();
+    work(*progress_.log);
     ending_.pass_on_log_warnings();
   } catch (const log::ColumnError& error) {
     for (const ColumnSite& column : program_.columns) {
@@ -93,7 +101,44 @@ void Processor::write_cells(void (log::ProcessorLog::*write)()) {
     }
     throw;
   }
+}
+
+void Processor::write_cells(void (log::ProcessorLog::*write)()) {
+  const Int now = log::now_nanoseconds();
+  with_log(write);
   counters_.clock_origin += log::now_nanoseconds() - now;
+}
+
+// The lock is never held while waiting for others, so that a signal or the timeout can still finish the log.
+void Processor::end_shared_table() {
+  const Int now = log::now_nanoseconds();
+  std::string text;
+  with_log([&](log::ProcessorLog& log) { text = log.share_table(); });
+  const std::vector<std::string> shares = transport_.gather_at_first(text);
+  with_log([&](log::ProcessorLog& log) { text = number_ == 0 ? log.combine_tables(shares) : ""; });
+  text = transport_.broadcast(std::move(text), 0);
+  with_log([&](log::ProcessorLog& log) { log.end_shared_table(text); });
+  // One processor has more to write than the others, who must not be charged for waiting for it.
+  transport_.barrier();
+  counters_.clock_origin += log::now_nanoseconds() - now;
+}
+
+bool Processor::pool_verdicts() {
+  progress_.phase = "done, and waiting for the other tasks' verdicts";
+  std::string text;
+  with_log([&](log::ProcessorLog& log) { text = log.share_verdicts(); });
+  const std::vector<std::string> shares = transport_.gather_at_first(text);
+  with_log([&](log::ProcessorLog& log) { text = number_ == 0 ? log.combine_verdicts(shares) : ""; });
+  text = transport_.broadcast(std::move(text), 0);
+  bool all_passed = false;
+  with_log([&](log::ProcessorLog& log) {
+    all_passed = log.take_verdicts(text);
+    progress_.is_judged = true;
+    if (number_ == 0) {
+      write_whole(STDERR_FILENO, log.complaints());
+    }
+  });
+  return all_passed;
 }
 
 }  // namespace parlance::execute

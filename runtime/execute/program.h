@@ -5,6 +5,7 @@
 #include <span>
 #include <string_view>
 
+#include "runtime/log/expectation.h"
 #include "runtime/plan/planner.h"
 #include "runtime/values/arithmetic.h"
 #include "runtime/values/ranges.h"
@@ -42,7 +43,10 @@ struct Program {
   std::span<const Parameter> parameters;
   std::span<const ColumnSite> columns;
   std::span<const std::string_view> static_files;
+  std::span<const log::ExpectationSpec> expectations;
+  std::span<const std::string_view> operation_names;
   bool writes_logs = false;
+  bool uses_nodes = false;
   bool uses_randomness = false;
   bool has_embedded_code = false;
   std::span<const Wrapper> wrappers;  ///< the outermost first
@@ -59,6 +63,7 @@ using namespace execute;
 using namespace plan;
 using namespace values;
 using namespace std::string_view_literals;
+using log::ExpectationSpec;
 
 /// Keeps a stretch of a long program in a function of its own, since optimizing one takes more than linear time.
 template <typename Statements>

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/plan/collective_text.h"
 #include "runtime/values/overloaded.h"
 
 namespace parlance::execute {
@@ -24,17 +25,32 @@ std::string describe_message(const Instruction& instruction, std::string_view no
          std::string(noun) + " " + std::to_string(message.peer);
 }
 
-std::string describe_group(const plan::TaskSet& group, std::string_view noun) {
-  std::string text = std::string(noun) + "s ";
-  std::size_t listed = 0;
-  for (const plan::TaskSet::Interval& interval : group.intervals()) {
-    if (listed == kMostListed) {
-      return text + ", ...";
-    }
-    text += (listed++ == 0 ? "" : ", ") + std::to_string(interval.begin);
-    text += interval.end - interval.begin > 1 ? "-" + std::to_string(interval.end - 1) : "";
+std::string describe_await(NameId name, const Scene& scene) {
+  std::string text = "an await of ";
+  if (name != kUnnamed) {
+    text += "\"" + std::string(scene.program.operation_names[name - 1]) + "\": ";
   }
-  return text;
+  std::size_t count = 0;
+  for (std::size_t slot = 0; slot < scene.pending.size(); ++slot) {
+    const Instruction& instruction = scene.pending[slot];
+    const bool is_awaited =
+        instruction.opcode != Opcode::kStop && (name == kUnnamed || scene.pending_names[slot] == name);
+    if (is_awaited && ++count <= kMostListed) {
+      text += (count == 1 ? "" : ", ") + describe(instruction, scene);
+    }
+  }
+  return count > kMostListed ? text + " and " + std::to_string(count - kMostListed) + " more" : text;
+}
+
+std::string describe_collective(const plan::Collective& collective, const Scene& scene) {
+  return plan::kind_text(collective) + (std::holds_alternative<plan::Barrier>(collective.kind) ? " of " : " among ") +
+         plan::group_text(scene.needs.groups[collective.group], scene.noun);
+}
+
+std::string describe_open_loop(const Instruction& begin, const Scene& scene) {
+  const bool is_until = std::get<plan::BeginTimedLoop>(begin.operation->kind).until != nullptr;
+  return (is_until ? "a loop with 'until', waiting for " : "a timed loop, waiting for ") +
+         plan::group_text(scene.needs.groups[0], scene.noun);
 }
 
 std::string describe_local(const plan::Operation& operation) {
@@ -45,6 +61,11 @@ std::string describe_local(const plan::Operation& operation) {
                         },
                         [](const plan::TouchRegion&) { return "a touch of memory"; },
                         [](const plan::TouchBuffer&) { return "a touch of message buffers"; },
+                        [](plan::Mark mark) {
+                          return mark == plan::Mark::kEndSharedTable
+                                     ? "the end of a table, waiting for all tasks' cells"
+                                     : "a statement on counters or logs";
+                        },
                         [](const auto&) { return "a statement on counters or logs"; },
                     },
                     operation.kind);
@@ -69,31 +90,20 @@ std::string render_error(const Program& program, SiteId site, std::string_view m
   return text;
 }
 
-std::string describe(const Instruction& instruction, std::span<const Instruction> pending, const plan::Needs& needs,
-                     std::string_view noun) {
+std::string describe(const Instruction& instruction, const Scene& scene) {
   switch (instruction.opcode) {
-    case Opcode::kAwait: {
-      std::string text = "an await of ";
-      for (std::size_t i = 0; i < std::min(pending.size(), kMostListed); ++i) {
-        text += (i == 0 ? "" : ", ") + describe_message(pending[i], noun);
-      }
-      return pending.size() > kMostListed ? text + " and " + std::to_string(pending.size() - kMostListed) + " more"
-                                          : text;
-    }
-    case Opcode::kCollective: {
-      const plan::Collective& collective = *instruction.collective->operation;
-      const char* kind = std::visit(Overloaded{[](const plan::Barrier&) { return "a synchronization of "; },
-                                               [](const plan::Broadcast&) { return "a multicast among "; },
-                                               [](const plan::Exchange&) { return "a multicast among "; },
-                                               [](const auto&) { return "a reduction among "; }},
-                                    collective.kind);
-      return kind + describe_group(needs.groups[collective.group], noun);
-    }
-    case Opcode::kBeginTimedLoop:
-    case Opcode::kEndTimedLoop: return "a timed loop, waiting for " + describe_group(needs.groups[0], noun);
-    case Opcode::kLog: return "a logs statement";
+    case Opcode::kAwait:
+    case Opcode::kAwaitWithCare: return describe_await(std::get<plan::Await>(instruction.operation->kind).name, scene);
+    case Opcode::kCollective:
+    case Opcode::kPostCollective:
+    case Opcode::kCollectiveWithCare: return describe_collective(*instruction.collective->operation, scene);
+    case Opcode::kBeginTimedLoop: return describe_open_loop(instruction, scene);
+    case Opcode::kEndTimedLoop: return describe_open_loop(instruction.loop.start[-1], scene);
+    case Opcode::kLog:
+      return std::get<plan::Perform>(instruction.operation->kind).kind == plan::Perform::kLog ? "a logs statement"
+                                                                                              : "an expects statement";
     case Opcode::kLocal: return describe_local(*instruction.operation);
-    default: return describe_message(instruction, noun);
+    default: return describe_message(instruction, scene.noun);
   }
 }
 

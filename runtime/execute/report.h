@@ -21,8 +21,16 @@ using values::write_whole;
 /// `FILE:LINE:COLUMN: error: message`, the line and a caret.
 [[nodiscard]] std::string render_error(const Program& program, SiteId site, std::string_view message);
 
-/// `a send of 8 bytes to task 1`. Peers are called by `noun`.
-[[nodiscard]] std::string describe(const Instruction& instruction, std::span<const Instruction> pending,
-                                   const plan::Needs& needs, std::string_view noun);
+/// What a description of an instruction draws on.
+struct Scene {
+  const Program& program;
+  const plan::Needs& needs;
+  std::string_view noun;  ///< for peers
+  std::span<const Instruction> pending;
+  std::span<const NameId> pending_names;
+};
+
+/// `a send of 8 bytes to task 1`
+[[nodiscard]] std::string describe(const Instruction& instruction, const Scene& scene);
 
 }  // namespace parlance::execute

@@ -57,6 +57,13 @@ class Transport {
   virtual std::string broadcast(std::string text, Int root) = 0;
   virtual std::vector<std::string> gather(std::string_view text) = 0;
 
+  /// The same for processor 0 alone; the others get nothing.
+  virtual std::vector<std::string> gather_at_first(std::string_view text) {
+    std::vector<std::string> texts = gather(text);
+    texts.resize(processor() == 0 ? texts.size() : 0);
+    return texts;
+  }
+
   /// Also made together. A text that is equal for the processors of one host, and only for those.
   virtual std::string host_identity() { return log::host_name(); }
 

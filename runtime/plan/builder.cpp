@@ -17,14 +17,17 @@ Builder::Builder(const Identity& identity, values::DataFiles& files, Needs& need
       shared_random_(identity.seed, values::Purpose::kShared, identity.processor),
       mapping_(identity.num_tasks),
       recorded_mapping_(mapping_),
-      buffers_(needs) {}
+      buffers_(needs),
+      pending_(needs),
+      ledger_(needs, identity.processor) {
+  nodes_ = identity.nodes;
+}
 
 void Builder::finish() {
-  if (buffers_.pending() > 0) {
-    at(first_pending_);
-    throw Error("the program ends with " + std::to_string(buffers_.pending_sends()) + " asynchronous sends and " +
-                std::to_string(buffers_.pending_receives()) + " asynchronous receives that task " +
-                std::to_string(task_) + " never awaits; add 'then all tasks await completion'");
+  if (pending_.total() > 0) {
+    at(pending_.first_site());
+    throw Error("the program ends with " + pending_.summary() + " that task " + std::to_string(task_) +
+                " never awaits; add 'then all tasks await completion'");
   }
   recorder_.finish();
 }
@@ -43,8 +46,7 @@ void Builder::transfer(bool sends, Int peer, const Message& message) {
     return;
   }
   if (message.asynchronous) {
-    buffers_.check_room_for(message.count);
-    first_pending_ = buffers_.pending() == 0 ? site_ : first_pending_;
+    pending_.check_room_for(message.count);
   }
   const auto count = static_cast<std::uint64_t>(message.count);
   Traffic& traffic = needs_.traffic;
@@ -53,21 +55,26 @@ void Builder::transfer(bool sends, Int peer, const Message& message) {
   const TagCode tag = needs_.code_of(message.tag);
   needs_.peers.insert(static_cast<std::int32_t>(processor_of(peer)));
   add_each(message.count, !message.asynchronous && !message.place.unique, [&] {
+    if (message.asynchronous) {
+      pending_.post(sends ? Pending::kSend : Pending::kReceive, message.name, site_);
+    }
     add(Transfer{.sends = sends,
                  .asynchronous = message.asynchronous,
                  .handling = message.handling,
                  .peer = static_cast<std::int32_t>(processor_of(peer)),
                  .tag = tag,
+                 .name = message.name,
                  .size = message.size,
-                 .data = message.asynchronous ? buffers_.for_asynchronous(message.place, message.size, sends)
-                                              : buffers_.for_blocking(message.place, message.size)});
+                 .data = buffers_.first(message.place, message.size, timing_of(message), pending_.total())});
   });
 }
 
-void Builder::await() {
-  if (buffers_.pending() > 0) {
-    buffers_.release_pending();
-    add(Await{});
+void Builder::await(NameId name) {
+  if (pending_.complete(name)) {
+    buffers_.release(name);
+    needs_.in_flight.await(name);
+    needs_.awaits_with_care = needs_.awaits_with_care || name != kUnnamed;
+    add(Await{name});
   }
 }
 
@@ -88,6 +95,10 @@ void Builder::output(std::initializer_list<Int> captured, Action action) {
 }
 void Builder::log(std::initializer_list<Int> captured, Action action) { perform(Perform::kLog, captured, action); }
 
+void Builder::expect(std::initializer_list<Int> captured, Action action) {
+  perform(Perform::kExpect, captured, action);
+}
+
 void Builder::execute(std::initializer_list<Int> captured, Action action) {
   perform(Perform::kExecute, captured, action);
 }
@@ -96,6 +107,11 @@ void Builder::compute_aggregates() {
   if (warmup_depth_ == 0) {
     add(Mark::kComputeAggregates);
   }
+}
+
+void Builder::end_shared_table() {
+  ledger_.enter_meeting(site_, "the end of a table that looks across tasks");
+  add(Mark::kEndSharedTable);
 }
 
 void Builder::compute(const Duration& duration) {

@@ -6,6 +6,7 @@
 #include "runtime/plan/buffer_choice.h"
 #include "runtime/plan/collective_shapes.h"
 #include "runtime/plan/loops.h"
+#include "runtime/plan/pending.h"
 #include "runtime/plan/planner.h"
 #include "runtime/plan/recorder.h"
 
@@ -15,6 +16,7 @@ struct Identity {
   Int processor = 0;
   Int num_tasks = 1;
   Int seed = 0;
+  Nodes nodes = {};
 };
 
 /// Makes one processor's plan, once through the program.
@@ -28,6 +30,9 @@ class Builder final : public Planner {
   /// Equal on all processors, unless they took different paths through the random tasks and assignments.
   [[nodiscard]] std::uint64_t shared_state() const;
 
+  /// The calls that this processor must agree on with others.
+  Ledger& ledger() { return ledger_; }
+
   [[nodiscard]] Int processor_of(Int task) const override { return mapping_.processor_of(task); }
   [[nodiscard]] Int task_of(Int processor) const override { return mapping_.task_of(processor); }
   values::RandomStream& random() override { return private_random_; }
@@ -36,18 +41,25 @@ class Builder final : public Planner {
 
   void send(Int receiver, const Message& message) override { transfer(true, receiver, message); }
   void receive(Int sender, const Message& message) override { transfer(false, sender, message); }
-  void await() override;
+  void prefer_idle_buffers() override { buffers_.prefer_idle(); }
+  void await(NameId name) override;
 
-  void synchronize(const TaskSet& tasks) override;
+  void synchronize(const TaskSet& tasks, bool asynchronous, NameId name) override;
   void add_multicast_sender(Int sender, const TaskSet& receivers, const Message& message) override;
   void multicast() override;
   void reduce(const TaskSet& contributors, const TaskSet& receivers, const Reduction& reduction) override;
+  void gather(const TaskSet& senders, const TaskSet& receivers, const BlockSizes& sizes,
+              const Message& message) override;
+  void scatter(Int sender, const TaskSet& receivers, const BlockSizes& sizes, const Message& message) override;
+  void exchange(const TaskSet& tasks, const Message& message) override;
 
   void output(std::initializer_list<Int> captured, Action action) override;
   void log(std::initializer_list<Int> captured, Action action) override;
+  void expect(std::initializer_list<Int> captured, Action action) override;
   void execute(std::initializer_list<Int> captured, Action action) override;
   void compute_aggregates() override;
   void end_table() override { add(Mark::kEndTable); }
+  void end_shared_table() override;
 
   void reset_counters() override { add(Mark::kResetCounters); }
   void store_counters() override { add(Mark::kStoreCounters); }
@@ -70,6 +82,7 @@ class Builder final : public Planner {
   void step() override { recorder_.step(); }
   void begin_timed_loop(const TimeLimit& limit) override;
   void end_timed_loop() override;
+  bool begin_until(const UntilKnown& loop) override;
 
  private:
   struct CountedLoop {
@@ -82,8 +95,8 @@ class Builder final : public Planner {
   struct TimedLoop {
     SiteId site = 0;
     Recorder::Position start;
-    Int pending_sends = 0;
-    Int pending_receives = 0;
+    std::uint64_t pending_digest = 0;
+    bool is_until = false;
   };
 
   template <typename Kind>
@@ -94,17 +107,30 @@ class Builder final : public Planner {
   /// Calls `plan_one` for each of `count` operations, or just once if they are all the same.
   template <typename PlanOne>
   void add_each(Int count, bool all_the_same, PlanOne plan_one) {
-    for (Int i = 0; i < (all_the_same ? 1 : count); ++i) {
-      plan_one();
-    }
     if (all_the_same && count > 1) {
+      ledger_.open();
+      plan_one();
+      ledger_.close(count);
       add(Repeat{.length = 1, .count = count});
+      return;
+    }
+    for (Int i = 0; i < count; ++i) {
+      plan_one();
     }
   }
 
   void transfer(bool sends, Int peer, const Message& message);
-  void add_collective(const TaskSet& tasks, decltype(Collective::kind) kind);
+  void add_collective(const TaskSet& tasks, decltype(Collective::kind) kind, Timing timing);
+
+  /// Adds `count` calls, for each of which `make` chooses buffers.
+  template <typename Make>
+  void add_calls(const TaskSet& tasks, Int count, const Message& message, Make make);
+
   Exchange exchange_for(const MulticastRound& round);
+  Exchange uniform_exchange(Int members, const Message& message);
+  void add_blocks(const BlockShape& shape, bool scatters, const Message& message);
+  [[nodiscard]] Proof proof_of(const TaskSet& contributors, const TaskSet& receivers) const;
+  void begin_open_loop(BeginTimedLoop begin);
   void perform(Perform::Kind kind, std::initializer_list<Int> captured, Action action);
   void require_all_tasks(const char* what) const;
   [[nodiscard]] Carried carried() const;
@@ -118,7 +144,8 @@ class Builder final : public Planner {
   Mapping mapping_;
   Mapping recorded_mapping_;
   BufferChoice buffers_;
-  SiteId first_pending_ = 0;
+  Pending pending_;
+  Ledger ledger_;
   int warmup_depth_ = 0;
   std::vector<MulticastSender> multicast_senders_;
   std::vector<bool> branch_is_partial_;

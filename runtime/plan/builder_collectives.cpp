@@ -1,24 +1,61 @@
 #include <algorithm>
 
 #include "runtime/plan/builder.h"
+#include "runtime/plan/hashing.h"
 #include "runtime/values/arithmetic.h"
+#include "runtime/values/overloaded.h"
 
 namespace parlance::plan {
+namespace {
 
-void Builder::add_collective(const TaskSet& tasks, decltype(Collective::kind) kind) {
+bool has_handling(const Collective& collective) {
+  return std::visit(Overloaded{[](const Barrier&) { return false; },
+                               [](const Combine& combine) { return combine.after != Handling::kPlain; },
+                               [](const Distribute& distribute) { return distribute.after != Handling::kPlain; },
+                               [](const auto& other) { return other.handling != Handling::kPlain; }},
+                    collective.kind);
+}
+
+std::vector<Int> sizes_for(const TaskSet& owners, const BlockSizes& sizes, const Message& message) {
+  return sizes.empty() ? std::vector(static_cast<std::size_t>(owners.size()), message.size)
+                       : std::vector(sizes.begin(), sizes.end());
+}
+
+}  // namespace
+
+void Builder::add_collective(const TaskSet& tasks, decltype(Collective::kind) kind, Timing timing) {
   std::size_t bytes = 2 * sizeof(Collective);
   if (const auto* exchange = std::get_if<Exchange>(&kind)) {
     bytes += 3 * exchange->sent.size() * sizeof(Exchange::Block);
+  } else if (const auto* blocks = std::get_if<Blocks>(&kind)) {
+    bytes += 2 * blocks->sizes.size() * sizeof(Int);
+    bytes += blocks->handling != Handling::kPlain ? static_cast<std::size_t>(tasks.size()) * 2 * sizeof(Int) : 0;
   }
-  auto collective =
-      std::make_shared<const Collective>(Collective{needs_.group_of(mapping_.processors_of(tasks)), std::move(kind)});
+  auto collective = std::make_shared<const Collective>(
+      Collective{needs_.group_of(mapping_.processors_of(tasks)), std::move(kind), timing.asynchronous, timing.name});
   note(*collective, needs_);
+  ledger_.enter(site_, *collective);
+  if (timing.asynchronous) {
+    pending_.check_room_for(1);
+    pending_.post(Pending::kCollective, timing.name, site_);
+    needs_.in_flight.post(*collective);
+    needs_.awaits_with_care = needs_.awaits_with_care || has_handling(*collective);
+  }
   add(std::move(collective), 1 + bytes / sizeof(Operation));
 }
 
-void Builder::synchronize(const TaskSet& tasks) {
+template <typename Make>
+void Builder::add_calls(const TaskSet& tasks, Int count, const Message& message, Make make) {
+  if (message.asynchronous) {
+    pending_.check_room_for(count);
+  }
+  add_each(count, !message.asynchronous && !message.place.unique,
+           [&] { add_collective(tasks, make(), timing_of(message)); });
+}
+
+void Builder::synchronize(const TaskSet& tasks, bool asynchronous, NameId name) {
   if (tasks.contains(task_)) {
-    add_collective(tasks, Barrier{});
+    add_collective(tasks, Barrier{}, {asynchronous, name});
   }
 }
 
@@ -33,20 +70,37 @@ void Builder::multicast() {
       continue;
     }
     const MulticastSender& first = *round.senders.front();
-    add_each(round.count, !first.message.place.unique, [&] {
-      if (round.shape != MulticastRound::kOneToMany) {
-        add_collective(round.members, exchange_for(round));
-        return;
-      }
-      const Message& message = first.message;
-      add_collective(round.members, Broadcast{processor_of(first.task), message.size,
-                                              buffers_.for_blocking(message.place, message.size), message.handling});
+    const Message& message = first.message;
+    if (round.shape != MulticastRound::kOneToMany) {
+      add_calls(round.members, round.count, message, [&] { return exchange_for(round); });
+      continue;
+    }
+    add_calls(round.members, round.count, message, [&] {
+      return Broadcast{processor_of(first.task), message.size,
+                       buffers_.first(message.place, message.size, timing_of(message)), message.handling};
     });
   }
   multicast_senders_.clear();
 }
 
+Exchange Builder::uniform_exchange(Int members, const Message& message) {
+  Exchange exchange{.uniform = true, .largest_total = values::multiply(members, message.size)};
+  exchange.sent.reserve(static_cast<std::size_t>(members));
+  for (Int position = 0; position < members; ++position) {
+    exchange.sent.push_back({position * message.size, message.size});
+  }
+  exchange.received = exchange.sent;
+  exchange.handling = message.handling;
+  exchange.out = buffers_.first(message.place, exchange.largest_total, timing_of(message));
+  exchange.in = buffers_.second(message.place, message.place, false, exchange.largest_total, timing_of(message));
+  return exchange;
+}
+
 Exchange Builder::exchange_for(const MulticastRound& round) {
+  if (round.shape == MulticastRound::kUniform) {
+    const auto own = std::ranges::find(round.senders, task_, &MulticastSender::task);
+    return uniform_exchange(round.members.size(), (*own)->message);
+  }
   std::vector<Int> processors;
   for (const Int processor : mapping_.processors_of(round.members)) {
     processors.push_back(processor);
@@ -59,7 +113,7 @@ Exchange Builder::exchange_for(const MulticastRound& round) {
     total = values::add(total, size);
   };
 
-  Exchange exchange{.uniform = round.shape == MulticastRound::kUniform};
+  Exchange exchange;
   exchange.sent.resize(processors.size());
   exchange.received.resize(processors.size());
   Int bytes_out = 0;
@@ -75,9 +129,6 @@ Exchange Builder::exchange_for(const MulticastRound& round) {
     if (sender->task == task_ || (reaches_this_task && specification == nullptr)) {
       specification = &sender->message;
     }
-    if (exchange.uniform) {
-      continue;
-    }
     if (reaches_this_task) {
       pack(exchange.received[position_of(sender->task)], bytes_in, sender->message.size);
     }
@@ -87,14 +138,88 @@ Exchange Builder::exchange_for(const MulticastRound& round) {
       }
     }
   }
-  for (std::size_t i = 0; exchange.uniform && i < processors.size(); ++i) {
-    pack(exchange.sent[i], bytes_out, specification->size);
-    pack(exchange.received[i], bytes_in, specification->size);
-  }
+  const Timing timing = timing_of(*specification);
   exchange.handling = specification->handling;
-  exchange.out = buffers_.for_blocking(specification->place, bytes_out);
-  exchange.in = buffers_.beside(specification->place, specification->place, false, bytes_in);
+  exchange.out = buffers_.first(specification->place, bytes_out, timing);
+  exchange.in = buffers_.second(specification->place, specification->place, false, bytes_in, timing);
   return exchange;
+}
+
+void Builder::exchange(const TaskSet& tasks, const Message& message) {
+  check(message);
+  if (tasks.contains(task_)) {
+    add_calls(tasks, message.count, message, [&] {
+      Exchange exchange = uniform_exchange(tasks.size(), message);
+      exchange.is_multicast = false;
+      return exchange;
+    });
+  }
+}
+
+void Builder::gather(const TaskSet& senders, const TaskSet& receivers, const BlockSizes& sizes,
+                     const Message& message) {
+  check(message);
+  if (message.count <= 0 || !(senders.contains(task_) || receivers.contains(task_))) {
+    return;
+  }
+  GatherShaper shaper;
+  std::size_t position = 0;
+  for (const Int sender : senders) {
+    const Int size = sizes.empty() ? message.size : sizes[position];
+    position++ == 0 ? shaper.add(sender, receivers, size) : shaper.add(sender, size);
+  }
+  add_blocks(std::move(shaper).finish(), false, message);
+}
+
+void Builder::scatter(Int sender, const TaskSet& receivers, const BlockSizes& sizes, const Message& message) {
+  check(message);
+  if (message.count > 0 && (sender == task_ || receivers.contains(task_))) {
+    add_blocks(scatter_shape(sender, receivers, sizes_for(receivers, sizes, message)), true, message);
+  }
+}
+
+void Builder::add_blocks(const BlockShape& shape, bool scatters, const Message& message) {
+  Blocks blocks{.scatters = scatters,
+                .root = shape.root < 0 ? kEveryMember : processor_of(shape.root),
+                .size = shape.size,
+                .handling = message.handling};
+  // The shaper has found that the total fits.
+  Int row_bytes = shape.size * shape.members.size();
+  if (!shape.sizes.empty()) {
+    std::vector<std::pair<Int, Int>> by_processor;
+    for (const Int member : shape.members) {
+      by_processor.emplace_back(processor_of(member), shape.sizes[by_processor.size()]);
+    }
+    if (!mapping_.is_identity()) {
+      std::ranges::sort(by_processor);
+    }
+    for (const auto& [processor, size] : by_processor) {
+      blocks.sizes.push_back(size);
+      blocks.size = processor == processor_ ? size : blocks.size;
+      row_bytes += size;
+    }
+  }
+  const bool has_row = shape.root < 0 || shape.root == task_;
+  const Place& place = message.place;
+  const Timing timing = timing_of(message);
+  add_calls(shape.members, message.count, message, [&] {
+    // As in a reduction, what leaves is in the first buffer and what arrives is in the second.
+    if (scatters) {
+      blocks.row = has_row ? buffers_.first(place, row_bytes, timing) : Location{};
+      blocks.block = buffers_.second(place, place, false, blocks.size, timing);
+    } else {
+      blocks.block = buffers_.first(place, blocks.size, timing);
+      blocks.row = has_row ? buffers_.second(place, place, false, row_bytes, timing) : Location{};
+    }
+    return blocks;
+  });
+}
+
+Proof Builder::proof_of(const TaskSet& contributors, const TaskSet& receivers) const {
+  const TaskSet processors = mapping_.processors_of(contributors);
+  return {.series = hash_of(hash_of(processors), hash_of(mapping_.processors_of(receivers))),
+          .contributors = contributors.size(),
+          .position = contributors.contains(task_) ? position_in(processors, processor_) : -1};
 }
 
 void Builder::reduce(const TaskSet& contributors, const TaskSet& receivers, const Reduction& reduction) {
@@ -104,22 +229,42 @@ void Builder::reduce(const TaskSet& contributors, const TaskSet& receivers, cons
   if (!contributes && !receives) {
     return;
   }
-  const ReduceShape shape = shape_of(contributors, receivers);
-  const Int root = shape.root < 0 ? kEveryMember : processor_of(shape.root);
-  const Int count = reduction.input.count;
-  const Int size = values::multiply(count, size_of(reduction.element));
+  const ReduceShape shape = shape_of(contributors, receivers, reduction.asynchronous);
+  const Timing timing{reduction.asynchronous, reduction.name};
   const Handling after = receives ? reduction.result.handling : Handling::kPlain;
   const bool distributes = shape.distribution.contains(task_);
+  Combine combine{.root = shape.root < 0 ? kEveryMember : processor_of(shape.root),
+                  .element = reduction.element,
+                  .count = reduction.input.count,
+                  .before = contributes ? reduction.input.handling : Handling::kPlain,
+                  .after = distributes ? Handling::kPlain : after,
+                  .form = reduction.form,
+                  .op = reduction.op,
+                  .contributes = contributes};
+  if (reduction.input.handling == Handling::kVerify || reduction.result.handling == Handling::kVerify) {
+    combine.proof = proof_of(contributors, receivers);
+  }
 
-  const Location input = contributes ? buffers_.for_blocking(reduction.input.place, size) : Location{};
-  const Location result =
-      buffers_.beside(reduction.input.place, reduction.result.place, reduction.result_has_own_place, size);
+  const Int size = values::multiply(combine.count, size_of(combine.element));
+  const bool combines = shape.members.contains(task_);
   if (contributes) {
-    add_collective(contributors, Combine{root, reduction.element, count, input, result, reduction.input.handling,
-                                         distributes ? Handling::kPlain : after});
+    combine.input = buffers_.first(reduction.input.place, size, timing);
+  } else if (combines) {
+    combine.input = buffers_.for_identity(combine.element, combine.op, size);
+  }
+  const Int members = shape.members.size();
+  const Int longest_piece = combine.count / members + (combine.count % members != 0 ? 1 : 0);
+  combine.result =
+      buffers_.second(reduction.input.place, reduction.result.place, reduction.result_has_own_place,
+                      combine.form == Reducing::kScatter ? longest_piece * size_of(combine.element) : size, timing);
+  if (combines) {
+    add_collective(shape.members, combine, timing);
   }
   if (distributes) {
-    add_collective(shape.distribution, Distribute{root, reduction.element, count, result, after});
+    add_collective(
+        shape.distribution,
+        Distribute{combine.root, combine.element, combine.count, combine.result, after, combine.op, combine.proof},
+        timing);
   }
 }
 

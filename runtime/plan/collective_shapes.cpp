@@ -121,13 +121,17 @@ ReduceShape shape_of(const TaskSet& contributors, const TaskSet& receivers, bool
   return shape;
 }
 
+void refuse_different_receivers(Int one, Int other) {
+  throw Error("the members cannot agree on this gather: tasks " + std::to_string(one) + " and " +
+              std::to_string(other) +
+              " name different receivers; name the same for all, or make one gather of each group with 'grouped by'");
+}
+
 void GatherShaper::add(Int sender, const TaskSet& receivers, Int size) {
   if (senders_.empty()) {
     receivers_ = receivers;
   } else if (receivers != receivers_) {
-    throw Error("the members cannot agree on this gather: tasks " + std::to_string(senders_.lowest()) + " and " +
-                std::to_string(sender) +
-                " name different receivers; name the same for all, or make one gather of each group with 'grouped by'");
+    refuse_different_receivers(senders_.lowest(), sender);
   }
   add(sender, size);
 }

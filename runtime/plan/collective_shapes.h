@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include "runtime/plan/grouping.h"
 #include "runtime/plan/requests.h"
 #include "runtime/plan/task_set.h"
 
@@ -75,9 +76,6 @@ class GatherShaper {
   TaskSet receivers_;
   std::vector<Int> sizes_;
 };
-
-/// The one sender of a SCATTER. Throws Error if there are more.
-[[nodiscard]] Int scatter_root(const TaskSet& senders);
 
 /// `sizes` has one for each receiver, of which there is at least one.
 [[nodiscard]] BlockShape scatter_shape(Int root, const TaskSet& receivers, const std::vector<Int>& sizes);

@@ -29,9 +29,9 @@ struct Traffic {
 class Needs {
  public:
   struct Buffer {
-    Int number = 0;
+    Int number = 0;  ///< negative for the runtime's own
     Int bytes = 0;
-    std::uint64_t held_until = 0;  ///< kept by the builder: the AWAIT that frees it
+    Int holders = 0;  ///< kept by the builder: how many pending operations use it
   };
 
   /// Tags from 0 to `largest_plain_tag` pass unchanged. No processor may plan for more than `memory_limit` bytes.
@@ -54,6 +54,9 @@ class Needs {
   Int unique_bytes = 0;
   Int scratch_bytes = 0;
   Int most_pending = 0;
+  std::vector<Int> most_pending_by_name;
+  CollectivesInFlight in_flight;
+  bool awaits_with_care = false;  ///< some await is by name, or has a collective's bytes to inspect
   std::vector<std::string> tags;  ///< as `spelling_of` gives them
   std::vector<TaskSet> groups;
   std::set<std::int32_t> peers;              ///< the processors at the other end of its messages

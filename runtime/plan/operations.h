@@ -3,6 +3,7 @@
 // A processor's plan: its operations with every number filled in. Peers and roots are processors, not tasks.
 
 #include <memory>
+#include <optional>
 #include <variant>
 #include <vector>
 
@@ -67,9 +68,17 @@ struct Exchange {
   Location out;
   Location in;
   Handling handling = Handling::kPlain;
+  bool is_multicast = true;  ///< or else the program said EXCHANGES
 };
 
 inline constexpr Int kEveryMember = -1;
+
+/// What a processor must know to give and check the numbers of a verified reduction.
+struct Proof {
+  std::uint64_t series = 0;  ///< equal for reductions with the same contributors and receivers, who can count them
+  Int contributors = 0;
+  Int position = -1;  ///< of this processor among them, if it is one
+};
 
 /// Combines the members' inputs element by element.
 struct Combine {
@@ -83,6 +92,7 @@ struct Combine {
   Reducing form = Reducing::kWhole;  ///< for kScatter, this member's piece lands at the start of `result`
   Operator op = Operator::kDefault;
   bool contributes = true;  ///< if not, the executor puts the operator's identity into `input`
+  std::optional<Proof> proof;
 };
 
 /// Moves each member's block to or from a row, in which the blocks lie end to end in the order of the group.
@@ -104,6 +114,8 @@ struct Distribute {
   Int count = 0;
   Location result;
   Handling after = Handling::kPlain;
+  Operator op = Operator::kDefault;
+  std::optional<Proof> proof;
 };
 
 /// Involves only the group and changes no counter but bit_errors. An asynchronous one is pending until Await.
@@ -114,9 +126,9 @@ struct Collective {
   NameId name = kUnnamed;
 };
 
-/// Computes run-time expressions. The clock stops for kOutput and kLog, which a timed loop's trials skip.
+/// Computes run-time expressions. The clock stops for all but kExecute, and a timed loop's trials skip those.
 struct Perform {
-  enum Kind : std::uint8_t { kOutput, kLog, kExecute };
+  enum Kind : std::uint8_t { kOutput, kLog, kExpect, kExecute };
   Kind kind = kOutput;
   Action action = nullptr;
   std::size_t captured = 0;  ///< where its values start in Piece::captured
@@ -126,6 +138,7 @@ struct Perform {
 enum class Mark : std::uint8_t {
   kComputeAggregates,
   kEndTable,
+  kEndSharedTable,  ///< with statistics across tasks, so all processors meet
   kResetCounters,
   kStoreCounters,
   kRestoreCounters,
@@ -160,11 +173,12 @@ struct Repeat {
   Int count = 0;
 };
 
-/// Starts the `length` operations that all processors repeat equally often, for about the duration.
+/// Starts the `length` operations that all processors repeat equally often, for about the duration or `until`.
 struct BeginTimedLoop {
   std::size_t length = 0;
   Int nanoseconds = 0;
   Int warmup_nanoseconds = 0;
+  std::shared_ptr<const UntilKnown> until;
 };
 
 struct EndTimedLoop {};

@@ -6,6 +6,12 @@
 
 namespace parlance::plan {
 
+Int Surroundings::node_of(Int task) const {
+  const Int processor = processor_of(task);
+  return processor < 0 || nodes_.by_processor.empty() ? processor
+                                                      : nodes_.by_processor[static_cast<std::size_t>(processor)];
+}
+
 void Planner::expect(Int sender, const Message& message) {
   if (sender == task() && !message.asynchronous && message.count > 0) {
     throw Error("task " + std::to_string(sender) +

@@ -6,6 +6,7 @@
 #include <span>
 #include <string_view>
 
+#include "runtime/plan/grouping.h"
 #include "runtime/plan/requests.h"
 #include "runtime/plan/task_set.h"
 #include "runtime/values/file_data.h"
@@ -13,6 +14,12 @@
 #include "runtime/values/value_buffer.h"
 
 namespace parlance::plan {
+
+/// The hosts, numbered in the order of their lowest processors. Without a list, each processor is one.
+struct Nodes {
+  std::span<const std::int32_t> by_processor;
+  Int count = 0;
+};
 
 /// What an expression can see, while planning and while running.
 class Surroundings {
@@ -23,6 +30,8 @@ class Surroundings {
   [[nodiscard]] Int num_tasks() const { return num_tasks_; }
   [[nodiscard]] virtual Int processor_of(Int task) const = 0;
   [[nodiscard]] virtual Int task_of(Int processor) const = 0;
+  [[nodiscard]] Int node_of(Int task) const;  ///< -1 if there is no such task
+  [[nodiscard]] Int node_count() const { return nodes_.by_processor.empty() ? num_tasks_ : nodes_.count; }
   virtual values::RandomStream& random() = 0;
   virtual values::DataFiles& files() = 0;
 
@@ -31,6 +40,7 @@ class Surroundings {
   ~Surroundings() = default;
 
   Int num_tasks_;
+  Nodes nodes_;
 };
 
 /// A processor's state as a run-time statement finds it.
@@ -55,26 +65,38 @@ class Moment : public Surroundings {
   virtual void print(std::string_view text) = 0;
   virtual void print(double value) = 0;
 
-  /// A column whose heading and rank can never change.
-  struct FixedColumn {
+  struct Column {
     std::uint32_t id;
     Aggregate aggregate;
     std::string_view heading;
     double percentile;
+    std::span<const Across> across = {};
+    bool is_watched = false;
+    bool rank_is_decimal = false;
   };
-  void log(const FixedColumn& column, double value) {
+
+  /// For a column whose heading and rank can never change.
+  void log(const Column& column, double value) {
     if (!column_buffers_[column.id]->try_add(value)) [[unlikely]] {
       log_after_making_room(column, value);
     }
   }
-  virtual void log(std::uint32_t id, Aggregate aggregate, std::string_view heading, double percentile,
-                   double value) = 0;
+  virtual void log_any(const Column& column, double value) = 0;
+
+  /// What one execution of an EXPECTS has computed.
+  struct Expected {
+    double percentile = 0;
+    double value = 0;
+    double bound = 0;
+    double tolerance = 0;
+  };
+  virtual void expect(std::uint32_t id, const Expected& expected, std::initializer_list<Int> variables) = 0;
 
  protected:
   using Surroundings::Surroundings;
   ~Moment() = default;
 
-  virtual void log_after_making_room(const FixedColumn& column, double value) = 0;
+  virtual void log_after_making_room(const Column& column, double value) = 0;
 
   values::ValueBuffer* const* column_buffers_ = nullptr;  ///< by id; a full one until the column is reached
   const Int* captured_ = nullptr;
@@ -83,6 +105,9 @@ class Moment : public Surroundings {
 };
 
 using Action = void (*)(Moment&);
+
+/// Of the blocks of a GATHER or a SCATTER, by ascending task. If it is empty, all have the size of the message.
+using BlockSizes = values::SmallList<Int, 1>;
 
 /// One row of the table that a long run of constant statements becomes.
 struct ConstantStep {
@@ -119,20 +144,31 @@ class Planner : public Surroundings {
   /// Refuses ALL TASKS SEND ... TO ALL OTHER TASKS with blocking receives, unless this task would receive nothing.
   void refuse_blocking_exchange(const Message& message) const;
 
-  virtual void await() = 0;
+  /// Comes first in a program with an await by name or an asynchronous collective. Language 1.5 numbers them by count.
+  virtual void prefer_idle_buffers() = 0;
 
-  virtual void synchronize(const TaskSet& tasks) = 0;
+  void await() { await(kUnnamed); }
+  virtual void await(NameId name) = 0;
+
+  void synchronize(const TaskSet& tasks) { synchronize(tasks, false, kUnnamed); }
+  virtual void synchronize(const TaskSet& tasks, bool asynchronous, NameId name) = 0;
 
   /// Each sender in ascending order, then `multicast` once.
   virtual void add_multicast_sender(Int sender, const TaskSet& receivers, const Message& message) = 0;
   virtual void multicast() = 0;
   virtual void reduce(const TaskSet& contributors, const TaskSet& receivers, const Reduction& reduction) = 0;
+  virtual void gather(const TaskSet& senders, const TaskSet& receivers, const BlockSizes& sizes,
+                      const Message& message) = 0;
+  virtual void scatter(Int sender, const TaskSet& receivers, const BlockSizes& sizes, const Message& message) = 0;
+  virtual void exchange(const TaskSet& tasks, const Message& message) = 0;
 
   virtual void output(std::initializer_list<Int> captured, Action action) = 0;
   virtual void log(std::initializer_list<Int> captured, Action action) = 0;
+  virtual void expect(std::initializer_list<Int> captured, Action action) = 0;
   virtual void execute(std::initializer_list<Int> captured, Action action) = 0;
   virtual void compute_aggregates() = 0;
   virtual void end_table() = 0;
+  virtual void end_shared_table() = 0;
 
   virtual void reset_counters() = 0;
   virtual void store_counters() = 0;
@@ -164,6 +200,9 @@ class Planner : public Surroundings {
 
   virtual void begin_timed_loop(const TimeLimit& limit) = 0;
   virtual void end_timed_loop() = 0;
+
+  /// `if (begin_until(...)) {... end_timed_loop();}`
+  virtual bool begin_until(const UntilKnown& loop) = 0;
 
  protected:
   Planner(Int num_tasks, Int task) : Surroundings(num_tasks), task_(task) {}

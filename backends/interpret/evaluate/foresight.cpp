@@ -13,52 +13,94 @@ Foresight::Buffers& Foresight::buffers_of(Int processor) {
   std::unique_ptr<Buffers>& buffers = buffers_[static_cast<std::size_t>(processor)];
   if (!buffers) {
     buffers = std::make_unique<Buffers>();
+    if (prefers_idle_) {
+      buffers->choice.prefer_idle();
+    }
   }
   return *buffers;
 }
 
-void Foresight::place(Int processor, const plan::Message& message, bool sends) {
-  if (message.count <= 0) {
+template <typename Choose>
+void Foresight::place_each(Int processor, plan::Pending::Kind kind, plan::Timing timing, Int count, Choose choose) {
+  if (!follows_buffers() || count <= 0) {
     return;
   }
-  plan::BufferChoice& buffers = buffers_of(processor).choice;
-  if (!message.asynchronous) {
-    buffers.for_blocking(message.place, message.size);
+  Buffers& buffers = buffers_of(processor);
+  if (!timing.asynchronous) {
+    choose(buffers);
     return;
   }
-  buffers.check_room_for(message.count);
-  for (Int i = 0; i < message.count; ++i) {
-    buffers.for_asynchronous(message.place, message.size, sends);
+  buffers.pending.check_room_for(count);
+  for (Int i = 0; i < count; ++i) {
+    buffers.pending.post(kind, timing.name, 0);
+    choose(buffers);
   }
 }
 
-void Foresight::place_barrier(Int /*processor*/, bool /*asynchronous*/, NameId /*name*/) {}
+void Foresight::place(Int processor, const plan::Message& message, bool sends) {
+  const plan::Timing timing = plan::timing_of(message);
+  place_each(
+      processor, sends ? plan::Pending::kSend : plan::Pending::kReceive, timing, message.count,
+      [&](Buffers& buffers) { buffers.choice.first(message.place, message.size, timing, buffers.pending.total()); });
+}
+
+void Foresight::place_barrier(Int processor, bool asynchronous, NameId name) {
+  place_each(processor, plan::Pending::kCollective, {asynchronous, name}, 1, [](Buffers& /*buffers*/) {});
+}
 
 void Foresight::place_collective(Int processor, const plan::Message& message, std::optional<Int> out,
                                  std::optional<Int> in) {
-  if (follows_buffers() && out) {
-    buffers_of(processor).choice.for_blocking(message.place, *out);
-  }
-  if (follows_buffers() && in) {
-    buffers_of(processor).choice.beside(message.place, message.place, false, *in);
-  }
+  const plan::Timing timing = plan::timing_of(message);
+  place_each(processor, plan::Pending::kCollective, timing, message.count, [&](Buffers& buffers) {
+    if (out) {
+      buffers.choice.first(message.place, *out, timing);
+    }
+    if (in) {
+      buffers.choice.second(message.place, message.place, false, *in, timing);
+    }
+  });
 }
 
 void Foresight::place_reduction(Int processor, const plan::Reduction& reduction, bool contributes, Int result) {
-  if (follows_buffers()) {
-    plan::BufferChoice& buffers = buffers_of(processor).choice;
+  const plan::Timing timing{reduction.asynchronous, reduction.name};
+  const Int size = values::multiply(reduction.input.count, plan::size_of(reduction.element));
+  place_each(processor, plan::Pending::kCollective, timing, 1, [&](Buffers& buffers) {
     if (contributes) {
-      buffers.for_blocking(reduction.input.place,
-                           values::multiply(reduction.input.count, plan::size_of(reduction.element)));
+      buffers.choice.first(reduction.input.place, size, timing);
+    } else if (reduction.asynchronous) {
+      buffers.choice.for_identity(reduction.element, reduction.op, size);
     }
-    buffers.beside(reduction.input.place, reduction.result.place, reduction.result_has_own_place, result);
+    buffers.choice.second(reduction.input.place, reduction.result.place, reduction.result_has_own_place, result,
+                          timing);
+  });
+}
+
+void Foresight::await(Int processor, NameId name) {
+  if (Buffers& buffers = buffers_of(processor); buffers.pending.complete(name)) {
+    buffers.choice.release(name);
   }
 }
 
-void Foresight::await(Int processor, NameId /*name*/) { buffers_of(processor).choice.release_pending(); }
-void Foresight::begin_open_loop(const plan::TaskSet& /*processors*/) {}
-void Foresight::end_open_loop(const plan::TaskSet& /*processors*/) {}
-std::uint64_t Foresight::digest() const { return 0; }
+void Foresight::begin_open_loop(const plan::TaskSet& processors) {
+  for (const Int processor : processors) {
+    Buffers& buffers = buffers_of(processor);
+    buffers.choice.begin_open_loop(buffers.pending.names());
+  }
+}
+
+void Foresight::end_open_loop(const plan::TaskSet& processors) {
+  for (const Int processor : processors) {
+    buffers_of(processor).choice.end_open_loop();
+  }
+}
+
+std::uint64_t Foresight::digest() const {
+  std::uint64_t digest = 0;
+  for (std::size_t processor = 0; prefers_idle_ && processor < buffers_.size(); ++processor) {
+    digest += buffers_[processor] ? (2 * processor + 1) * buffers_[processor]->choice.digest() : 0;
+  }
+  return digest;
+}
 
 Int Foresight::buffer_bytes(Int processor, Int number) const {
   const Buffers* const buffers = buffers_[static_cast<std::size_t>(processor)].get();

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "runtime/plan/buffer_choice.h"
+#include "runtime/plan/pending.h"
 
 namespace parlance::interpret {
 
@@ -50,9 +51,13 @@ class Foresight {
   struct Buffers {
     plan::Needs needs{1, 0, INT64_MAX};
     plan::BufferChoice choice{needs};
+    plan::Pending pending{needs};
   };
 
   Buffers& buffers_of(Int processor);
+
+  template <typename Choose>
+  void place_each(Int processor, plan::Pending::Kind kind, plan::Timing timing, Int count, Choose choose);
 
   bool prefers_idle_;
   std::vector<std::uint32_t> quiet_from_;

@@ -24,6 +24,9 @@ struct NoWire {
   Int transfer(const Instruction& /*instruction*/, std::size_t /*slot*/) { refuse(); }
   void wait(std::size_t /*count*/) { refuse(); }
   std::vector<Int> wait_and_measure(std::size_t /*count*/) { refuse(); }
+  void wait_for(std::span<const std::uint32_t> /*slots*/) { refuse(); }
+  std::vector<Int> wait_for_and_measure(std::span<const std::uint32_t> /*slots*/) { refuse(); }
+  void post_collective(const execute::ReadyCollective& /*ready*/, std::size_t /*slot*/) { refuse(); }
   void collective(const execute::ReadyCollective& ready) {
     if (!std::holds_alternative<plan::Barrier>(ready.operation->kind)) {
       refuse();
