@@ -69,7 +69,7 @@ void Timeline::on_transfer(const Event& event) {
   }
   if (event.asynchronous) {
     posted_[static_cast<std::size_t>(event.processor)].push_back(
-        {{message.number, sends, event.peer, event.amount, event.tag, event.name}, {message.number}});
+        {{message.number, sends, event.peer, event.amount, event.tag, event.name}});
   }
   observer_.on_activity({.event = event, .message = message.number});
   pass_on_if_whole(message);
@@ -110,8 +110,9 @@ void Timeline::note_if_pending(const Event& event, Int collective, std::vector<I
 
 void Timeline::on_await(const Event& event) {
   std::vector<Posted>& posted = posted_[static_cast<std::size_t>(event.processor)];
-  const auto covered = std::ranges::stable_partition(
-      posted, [&](const Posted& each) { return event.name != kUnnamed && each.request.name != event.name; });
+  const auto stays = [&](const Posted& each) { return each.request.name != event.name; };
+  const auto covered =
+      event.name == kUnnamed ? std::ranges::subrange(posted) : std::ranges::stable_partition(posted, stays);
   auto completion = completions_.begin();
   for (Posted& each : covered) {
     if (each.request.collective != kNoNumber && completion != completions_.end()) {
@@ -129,7 +130,8 @@ void Timeline::on_await(const Event& event) {
 }
 
 void Timeline::complete(const Posted& posted, Time done) {
-  for (const Int number : posted.messages) {
+  const bool is_message = posted.request.message != kNoNumber;
+  for (const Int number : is_message ? std::span(&posted.request.message, 1) : std::span(posted.messages)) {
     Message& message = open_[number].message;
     (posted.request.sends ? message.send : message.receive)->completed = done;
     if (posted.request.finished && !posted.request.sends) {

@@ -117,7 +117,7 @@ class Timeline final : private Listener, private MessageListener {
   /// A pending operation.
   struct Posted {
     Request request;
-    std::vector<Int> messages;  ///< its own, or those of a multicast in ticks
+    std::vector<Int> messages;  ///< of a multicast in ticks
   };
 
   void on_event(const Event& event) override;

@@ -1,5 +1,7 @@
 // Loops that repeat until a median is known.
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "backends/interpret/evaluate/evaluator.h"
@@ -7,20 +9,28 @@
 
 namespace parlance::interpret {
 
-// Tasks that draw different numbers must still stop together, so the most that any asks for holds for all.
 plan::UntilKnown Evaluator::request_of(const ir::RepeatUntilKnown& loop) {
-  plan::UntilKnown request{{.synchronize = loop.synchronize}, loop.heading};
+  const auto terms_of = [](const plan::UntilKnown& each) {
+    return std::tuple(each.repetitions.count, each.repetitions.warmups, each.percent);
+  };
   const bool draws = traits().uses.draws;
+  plan::UntilKnown request;
   for (const Int task : active_) {
     if (draws) {
       draw_as(task);
     }
-    const plan::UntilKnown own{
-        {scope_.integer(loop.limit), scope_.integer(loop.warmups, 0)}, loop.heading, scope_.real(loop.percent)};
+    const plan::UntilKnown own{{std::max<Int>(scope_.integer(loop.limit), 0),
+                                std::max<Int>(scope_.integer(loop.warmups, 0), 0), loop.synchronize},
+                               loop.heading,
+                               scope_.real(loop.percent)};
     plan::check(own);
-    request.repetitions.count = std::max(request.repetitions.count, own.repetitions.count);
-    request.repetitions.warmups = std::max(request.repetitions.warmups, own.repetitions.warmups);
-    request.percent = task == active_.lowest() ? own.percent : std::min(request.percent, own.percent);
+    if (task != active_.lowest() && terms_of(own) != terms_of(request)) {
+      throw Error(fmt::format(
+          "all tasks must end a loop with 'until' together, but tasks {} and {} drew different numbers for it; keep "
+          "its counts and its percentage from depending on a random number",
+          active_.lowest(), task));
+    }
+    request = own;
     if (!draws) {
       break;
     }
@@ -42,7 +52,8 @@ void Evaluator::plan(const ir::RepeatUntilKnown& loop) {
   watch->percent = request.percent;
   watch->heads_loop = costs_ && !folds() && request.repetitions.count > 0;
   watch->limit = watch->heads_loop ? request.repetitions.count : log::next_test(0, request.repetitions.count);
-  Operation test{.verb = Verb::kTest, .event = EventKind::kSynchronize, .site = site};
+  Operation test{
+      .verb = Verb::kTest, .event = EventKind::kSynchronize, .site = site, .amount = request.repetitions.count};
   test.detail = watch = shared_apart(test, watch);
 
   const Iteration balanced = [&] {

@@ -81,7 +81,7 @@ bool TickScheduler::resume_throttled() {
   return false;
 }
 
-void TickScheduler::advance(std::int32_t processor, Task& task) {
+[[gnu::flatten]] void TickScheduler::advance(std::int32_t processor, Task& task) {
   if (task.state == Task::kReleased) {
     finish_waiting(processor, task, operation_of(task), task.released);
     ++task.at;
@@ -243,7 +243,7 @@ inline void TickScheduler::finish_waiting(std::int32_t processor, Task& task, co
   complete(processor, task, operation, released, is_idle);
 }
 
-bool TickScheduler::meet(std::int32_t processor, Task& task, const Operation& operation) {
+[[gnu::noinline]] bool TickScheduler::meet(std::int32_t processor, Task& task, const Operation& operation) {
   Meeting& meeting = *operation.get<Meeting>();
   if (meeting.attendance.add(task.at->peer, task.next_post()) < meeting.members.size()) {
     return false;
@@ -259,7 +259,7 @@ bool TickScheduler::meet(std::int32_t processor, Task& task, const Operation& op
   return true;
 }
 
-void TickScheduler::multicast(std::int32_t processor, Task& task, const Operation& operation) {
+[[gnu::noinline]] void TickScheduler::multicast(std::int32_t processor, Task& task, const Operation& operation) {
   const plan::TaskSet& members = operation.get<Meeting>()->members;
   const Time arrival =
       model_.collective_arrival(members.lowest(), members.intervals().back().end - 1, task.next_post());

@@ -146,6 +146,7 @@ TEST(UntilLoops, RefuseWhatTimedLoopsDo) {
   const std::string loop = "for at most 9 repetitions or until \"x\" is known to 1 percent { task 0 logs 1 as \"x\"";
   EXPECT_THAT(faults(loop + " then all tasks asynchronously synchronize } then all tasks await completion"),
               HasSubstr("must leave as many operations pending as it found, but task 0"));
+  EXPECT_THAT(faults("For 1 second " + loop + "}"), HasSubstr("cannot run inside each other"));
   EXPECT_THAT(faults("If my task = 0 then {" + loop + "}}"),
               HasSubstr("task 0 waits in the test of a loop with 'until' for task 1, which has finished"));
 }

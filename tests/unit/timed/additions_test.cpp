@@ -106,6 +106,16 @@ TEST(PendingCollectives, AwaitedAtOnceTakeAsLongAsBlockingOnes) {
   }
 }
 
+TEST(PendingCollectives, OutlastThePiecesOfALongPlan) {
+  // Each takes a send's overhead and a byte's time, and is awaited an iteration later, by when it is over.
+  const std::string source =
+      "For each i in {1, ..., 20000} { all tasks compute for 200 + i - i microseconds then all tasks await completion "
+      "then all tasks asynchronously exchange a 1 byte message } then all tasks await completion";
+  EXPECT_EQ(last_finish(simulate(source, {kPlain, parse_shape("line:2")})),
+            kMicrosecond * 200 * 20000 + kAlpha + kBeta);
+  EXPECT_EQ(last_finish(interpret::run_in_ticks(source, {.tasks = 2})), 3 * 20000);
+}
+
 TEST(NamedAwaits, DoNotWaitForTheOthers) {
   Minutes minutes;
   simulate(

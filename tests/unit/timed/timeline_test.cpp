@@ -7,6 +7,7 @@
 
 #include "backends/interpret/ticks.h"
 #include "tests/properties/generator/generator.h"
+#include "tests/unit/interpret/additions_generator.h"
 #include "tests/unit/timed/support.h"
 
 namespace parlance::interpret {
@@ -172,6 +173,22 @@ TEST(Folding, KeepsTheVerdictOnAnyProgram) {
     }
   }
   EXPECT_GT(folded, 100);
+}
+
+TEST(Timeline, FinishesEveryMessageBesidePendingCollectives) {
+  test::Generator generator(5);
+  for (int i = 0; i < 200 && !HasFailure(); ++i) {
+    const std::string source = kBothNames + any_overlap(generator, 2) + " then all tasks await completion";
+    const auto model = i % 3 == 0 ? std::nullopt : std::optional(network::Model::kWormhole);
+    const Record run = record(source, {.tasks = 4 + i % 2, .fold_loops_after = i / 2 % 2}, model);
+    ASSERT_EQ(run.outcome.ending, Ending::kFinished) << source;
+    for (const Message& message : run.messages) {
+      ASSERT_TRUE(message.departure && message.arrival && message.send->completed && message.receive->completed)
+          << source;
+      EXPECT_LE(message.send->posted, *message.departure) << source;
+      EXPECT_LE(*message.arrival, *message.receive->completed) << source;
+    }
+  }
 }
 
 }  // namespace
