@@ -71,7 +71,7 @@ class Marker {
     const TokenSet before_other_tasks{kTo, kFrom, kBe, kUnsuspecting, kMy, kRandom, kOther, kAll, kTouches, kAcross};
     if ((now == kTask || now == kAll) && !before_other_tasks.contains(type(-1))) {
       clause_ = Clause::kSubject;
-    } else if (now == kReduces || now == kScans) {
+    } else if (now == kReduces || now == kScans || (now == kScatters && type(-1) == kAnd)) {
       clause_ = Clause::kReduction;
     } else if (now == kFor && type(1) != kEach) {
       clause_ = Clause::kFor;

@@ -91,7 +91,7 @@ TEST(Collectives, AreLowered) {
       {"all tasks reduce 2 bytes to task 0 using the product", "<all> reduce bytes <0> [2] [2] product"},
       {"all tasks exclusively scan a double with verification using the minimum",
        "<all> exscan doubles [1 verify] [1 verify] minimum"},
-      {"all tasks reduce and scatter 8 integers", "<all> reduce_scatter integers [8] [8]"},
+      {"all tasks reduce and scatter 8 floats", "<all> reduce_scatter floats [8] [8]"},
       {"all tasks gather a 1 kilobyte message to all tasks", "<all> gather <all> [1 x 1024]"},
       {"task 0 scatters a r byte message to all tasks r", "<0> scatter <r: all> [1 x r]"},
       {"task {0, 1} exchange 2 messages", "<{0, 1}> exchange [2 x 0]"},
