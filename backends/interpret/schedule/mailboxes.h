@@ -35,10 +35,11 @@ struct Posting {
 class Mailboxes {
  public:
   struct Match {
-    bool found = false;
-    bool emptied = false;      ///< it was the last of its channel
-    std::uint32_t queued = 0;  ///< if none was found: how many now wait in the channel
-    Posting other;
+    [[nodiscard]] bool found() const { return other != nullptr; }
+
+    bool emptied = false;            ///< it was the last of its channel
+    std::uint32_t queued = 0;        ///< if none was found: how many now wait in the channel
+    const Posting* other = nullptr;  ///< lasts until the next posting
   };
 
   Mailboxes(Int processors, const Budget& budget);
@@ -126,7 +127,13 @@ class Mailboxes {
     }
     const Index index = free_;
     free_ = nodes_[index].next;
-    nodes_[index] = {posting, kNone, kNone, index, 1};
+    // Member by member: a wider copy would wait for the stores that have just made the posting.
+    nodes_[index] = {
+        {posting.sender, posting.tag, posting.site, posting.flags, posting.owner, posting.size, posting.arrival},
+        kNone,
+        kNone,
+        index,
+        1};
     ++in_use_;
     return index;
   }
@@ -154,7 +161,7 @@ class Mailboxes {
     head.next = free_;
     free_ = index;
     --in_use_;
-    return {.found = true, .emptied = empties, .other = head.posting};
+    return {.emptied = empties, .other = &head.posting};
   }
 
   void grow();

@@ -137,20 +137,20 @@ inline bool TickScheduler::start(std::int32_t processor, Task& task, const Opera
 /// Returns whether its receive had been posted.
 inline bool TickScheduler::deliver(std::int32_t receiver, const Posting& send, Task& sender) {
   const Mailboxes::Match match = mailboxes_.post(receiver, send);
-  if (!match.found) {
+  if (!match.found()) {
     if ((match.queued & (furthest_ahead_ - 1)) == 0 && (send.flags & Posting::kBlocks) == 0) {
       sender.state = Task::kThrottled;
     }
     return false;
   }
-  if (match.other.size != send.size) [[unlikely]] {
-    note_mismatch(receiver, send, match.other);
+  if (match.other->size != send.size) [[unlikely]] {
+    note_mismatch(receiver, send, *match.other);
   }
-  if ((match.other.flags & Posting::kBlocks) != 0) {
+  if ((match.other->flags & Posting::kBlocks) != 0) {
     release(receiver, send.arrival);
   } else {
-    note_arrival(pending_of(receiver, match.other.owner), send);
-    settle_awaited(receiver, match.other.owner);
+    note_arrival(pending_of(receiver, match.other->owner), send);
+    settle_awaited(receiver, match.other->owner);
   }
   return true;
 }
@@ -193,15 +193,15 @@ inline bool TickScheduler::receive(std::int32_t processor, Task& task, const Ope
                         operation.name & Posting::kLargestOwner,
                         operation.amount};
   const Mailboxes::Match match = mailboxes_.post(processor, posting);
-  if (match.found) {
+  if (match.found()) {
     const auto sender = static_cast<std::size_t>(posting.sender);
-    if (match.other.size != posting.size) [[unlikely]] {
-      note_mismatch(processor, match.other, posting);
+    if (match.other->size != posting.size) [[unlikely]] {
+      note_mismatch(processor, *match.other, posting);
     }
-    if ((match.other.flags & Posting::kBlocks) != 0) {
+    if ((match.other->flags & Posting::kBlocks) != 0) {
       release(posting.sender, task.next_post());
-    } else if ((match.other.flags & Posting::kAwaited) != 0) {
-      settle_awaited(posting.sender, match.other.owner);
+    } else if ((match.other->flags & Posting::kAwaited) != 0) {
+      settle_awaited(posting.sender, match.other->owner);
     }
     if (match.emptied && !throttled_.empty() && tasks_[sender].state == Task::kThrottled) {
       tasks_[sender].state = Task::kReady;
@@ -209,17 +209,17 @@ inline bool TickScheduler::receive(std::int32_t processor, Task& task, const Ope
     }
   }
   if (!operation.asynchronous) {
-    if (match.found) {
-      finish_waiting(processor, task, operation, match.other.arrival);
+    if (match.found()) {
+      finish_waiting(processor, task, operation, match.other->arrival);
     }
-    return match.found;
+    return match.found();
   }
   Pending& pending = pending_of(processor, operation.name);
   pending.note(operation.site);
   ++pending.receives;
   count_bytes(pending.bytes, operation.amount);
-  if (match.found) {
-    note_arrival(pending, match.other);
+  if (match.found()) {
+    note_arrival(pending, *match.other);
   } else {
     ++pending.unmatched;
   }

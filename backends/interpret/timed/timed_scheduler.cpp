@@ -274,8 +274,8 @@ void TimedScheduler::enter_send(std::int32_t receiver, Posting posting, Waiter w
   posting.flags |= is_eager ? 0 : flag_of(waiter);
   posting.arrival = id;
   const Mailboxes::Match match = mailboxes_.post(receiver, posting);
-  if (match.found) {
-    pair(receiver, posting, match.other);
+  if (match.found()) {
+    pair(receiver, posting, *match.other);
   } else if (match.queued % kFurthestAhead == 0) {
     errands_of(posting.sender).is_far_ahead = true;
   }
@@ -297,8 +297,8 @@ void TimedScheduler::enter_receive(std::int32_t receiver, Posting posting, Waite
   }
   posting.flags = flag_of(waiter);
   posting.arrival = posted;
-  if (const Mailboxes::Match match = mailboxes_.post(receiver, posting); match.found) {
-    pair(receiver, match.other, posting);
+  if (const Mailboxes::Match match = mailboxes_.post(receiver, posting); match.found()) {
+    pair(receiver, *match.other, posting);
   }
 }
 

@@ -91,6 +91,20 @@ TEST(PendingCollectives, OverlapWorkAndSharePorts) {
             alone + 500'000 * kBeta - 100'000 * kGamma - kAlpha);
 }
 
+TEST(PendingCollectives, HoldTheirBuffersUntilTheirOwnAwait) {
+  const auto bytes_touched = [](const std::string& awaited) {
+    const std::string source =
+        "All tasks asynchronously reduce 10 bytes named \"a\" then all tasks asynchronously synchronize named \"b\" "
+        "then all tasks await completion of \"" +
+        awaited +
+        "\" then all tasks asynchronously reduce 100 bytes then "
+        "all tasks await completion then all tasks touch all message buffers";
+    return time_of(source, {.touch_per_byte = kMicrosecond, .bandwidth = INT64_MAX}) / kMicrosecond;
+  };
+  EXPECT_EQ(bytes_touched("a"), 200);
+  EXPECT_EQ(bytes_touched("b"), 220);
+}
+
 TEST(PendingCollectives, AwaitedAtOnceTakeAsLongAsBlockingOnes) {
   test::Generator one(3);
   test::Generator other(3);
