@@ -3,7 +3,6 @@
 // Values as bytes, for processors of one job to hand to each other.
 
 #include <cstdint>
-#include <cstring>
 #include <span>
 #include <string>
 #include <string_view>
@@ -63,7 +62,7 @@ class Unpacker {
     rest_.remove_prefix(size);
     return bytes;
   }
-  void get_one(Scalar auto& value) { std::memcpy(&value, take(sizeof value).data(), sizeof value); }
+  void get_one(Scalar auto& value) { take(sizeof value).copy(reinterpret_cast<char*>(&value), sizeof value); }
   void get_one(std::string& text) { text = take(count()); }
   void get_one(std::vector<double>& values) {
     const std::string_view bytes = take(count());

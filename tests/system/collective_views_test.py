@@ -97,8 +97,8 @@ class Traces(TraceTest):
     def test_a_named_await_closes_only_its_own(self) -> None:
         for platform in ((), MACHINE):
             slices = [each for each in self.trace("perfetto", NAMED, *platform).slices if each.row == 2]
-            self.assertEqual([(each.args.get("named"), each.args["requests"]) for each in slices if each.name == "await"],
-                             [("five", 2), ("sum", 1), (None, 2)])
+            awaits = [(each.args.get("named"), each.args["requests"]) for each in slices if each.name == "await"]
+            self.assertEqual(awaits, [("five", 2), ("sum", 1), (None, 2)])
             self.assertEqual((slices[0].name, slices[0].args["call"]), ("asynchronous reduce", "MPI_Ireduce"))
             waits = [(each.code, *each.entry) for each in self.trace("picl", NAMED, *platform).events
                      if each.row == 2 and each.code in (-61, 100)]
