@@ -38,10 +38,7 @@ class Scribe {
   [[nodiscard]] virtual bool judges() const { return false; }
   virtual void expect(Int /*processor*/, std::uint32_t /*id*/, const log::Observation& /*observation*/) {}
 
-  /// For a loop that repeats until a median is known. Each processor votes at each test, and forgets its values as it
-  /// leaves the loop; `end_until` comes once for all of them, unless the loop was suppressed.
-  [[nodiscard]] virtual log::Vote vote(Int /*processor*/) { return log::kAbstention; }
-  virtual void forget_watched(Int /*processor*/) {}
+  /// Once for all processors, unless the loop was suppressed.
   virtual void end_until(const log::UntilEnd& /*end*/) {}
 
   /// THE VALUE OF

@@ -18,12 +18,8 @@ int run_and_export(const ir::Compilation& compilation, const interpret::Options&
   {
     interpret::Session session(compilation, options.untrapped_signals);
     std::optional<interpret::Logbook> logbook;
-    if (exporter.wants_outputs() || interpret::repeats_until_known(*compilation.program)) {
-      const auto take_output = [&](std::string_view line) {
-        if (exporter.wants_outputs()) {
-          exporter.on_output(line);
-        }
-      };
+    if (exporter.wants_outputs()) {
+      const auto take_output = [&](std::string_view line) { exporter.on_output(line); };
       setup.scribe = &logbook.emplace(compilation, options,
                                       interpret::Logbook::Wishes{.judges = false, .take_output = take_output}, session);
     }

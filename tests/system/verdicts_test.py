@@ -46,7 +46,7 @@ class Run(Verdicts):
         self.check_document(self.document(result), HOST)
         self.assertEqual([line for line in result.stderr.splitlines() if "warning" not in line], self.complaint(HOST))
         self.assertEqual(self.entries("logs/p-1.log")["Expectation 1"], "failed: no slow node")
-        self.assert_mentions(self.run_source(PROGRAM, "-n3", status=3).stdout, f"648  processor 2 on {HOST}",
+        self.assert_mentions(self.run_source(PROGRAM, "-n3", status=3).stdout, f"648  2 on {HOST}",
                              'FAILED: "no slow node" (line 4)', 'Passed: "rounds"', "32 iterations; bound met",
                              "(99.9th percentile)")
         self.run_source(PROGRAM, "-n2")
@@ -87,8 +87,23 @@ class Simulated(Verdicts):
         lines = result.stderr.splitlines()
         self.assertEqual((len(lines), lines[1].split(":")[0], lines[-1]),
                          (7, "  processor 776 on node 776", "  and on 19969 more processors"))
-        self.assert_mentions(result.stdout, "Processor 1000\n", "19999  processor 19999 on node 19999",
+        self.assert_mentions(result.stdout, "Processor 1000\n", "19999  19999 on node 19999",
                              "19991 more processors have tables")
+
+    def test_a_combined_table_stands_for_those_that_add_nothing_to_it(self) -> None:
+        source = 'All tasks t log the {} as "Size" and the mean of t as "Time" with the maximum across tasks{}.'
+        self.assertIn("""\
+Processor 0
+                          (maximum
+        Size    Time  across tasks
+(only value)  (mean)      of mean)  (processor)
+------------  ------  ------------  -----------
+           8       0             2  2 on node 2
+
+2 more processors have tables;""", self.sim(source.format(8, ""), "-n3").stdout)
+        self.assertEqual(self.sim(source.format("t", ""), "-n3").stdout.count("Processor "), 3)
+        text = self.sim(source.format("t", ' then task 5 logs 1 as "Only here"'), "-n20").stdout
+        self.assert_mentions(text, "Processor 5\n", "Only here", "18 more processors")
 
     def test_an_unreached_expectation_fails_and_an_error_outranks_a_failure(self) -> None:
         result = self.sim('If num_tasks > 2 then task 0 expects 1 to be below 2 as "far".', status=3)

@@ -1,7 +1,6 @@
 #include "backends/api/backend.h"
 #include "backends/diagram/diagram.h"
 #include "backends/diagram/formats/formats.h"
-#include "backends/interpret/command/logbook.h"
 #include "support/files.h"
 #include "tools/parlance/draw_choices.h"
 #include "tools/parlance/simulated_program.h"
@@ -19,12 +18,6 @@ Run record(SimulatedProgram& program, const Platform& platform, diagram::Recordi
   interpret::Setup setup = program.given.setup;
   interpret::Timeline timeline(setup, recording);
   interpret::Session session(program.compilation, program.given.untrapped_signals);
-  std::optional<interpret::Logbook> logbook;
-  if (setup.fold_loops_after == 0 && interpret::repeats_until_known(*program.compilation.program)) {
-    setup.scribe =
-        &logbook.emplace(program.compilation, program.given,
-                         interpret::Logbook::Wishes{.judges = false, .take_output = [](std::string_view) {}}, session);
-  }
   interpret::Outcome outcome = platform.timing(program.given.hierarchy).run(session, setup);
   timeline.finish();
   const int status = session.report(outcome);

@@ -73,11 +73,11 @@ std::string summary_of(const SimOptions& options, const Platform& platform, cons
 
 std::string text_of(const SimOptions& options, const Platform& platform, const Outcome& outcome,
                     const Logbook& logbook) {
-  std::string text = results::format_tables(as_logs(logbook), kTextLimits);
-  if (const Int hidden =
-          logbook.loggers() - std::max(static_cast<Int>(kTextLimits.processors), std::ssize(logbook.tables()));
-      hidden > 0 && !text.empty()) {
-    text += fmt::format("\n{} more processors have tables; --json gives them all.\n", hidden);
+  auto [text, hidden] = results::shown_tables(as_logs(logbook), kTextLimits);
+  hidden += static_cast<std::size_t>(std::max<Int>(logbook.loggers() - std::ssize(logbook.tables()), 0));
+  if (hidden > 0 && !text.empty()) {
+    text += fmt::format("\n{} more {}; --json gives them all.\n", hidden,
+                        hidden == 1 ? "processor has tables" : "processors have tables");
   }
   if (const std::string assessment = results::assessment_text(assessment_of(logbook)); !assessment.empty()) {
     text += (text.empty() ? "" : "\n") + assessment;

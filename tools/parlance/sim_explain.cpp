@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "backends/explain/units.h"
-#include "backends/interpret/command/assessor.h"
 #include "compiler/ir/walk.h"
 
 namespace parlance::cli {
@@ -73,6 +72,14 @@ bool runs_against_the_clock(const ir::Program& program, const interpret::Setup& 
   return has_timed_loop && !setup.kill_repetitions;
 }
 
+bool repeats_until_known(const ir::Program& program) {
+  bool found = false;
+  ir::for_each_statement(program, [&](const ir::Statement& statement) {
+    found = found || std::holds_alternative<ir::RepeatUntilKnown>(statement.node);
+  });
+  return found;
+}
+
 Comparison compare_with_loggp(const Platform& platform, const ir::Program& program, interpret::Setup setup,
                               interpret::Session& session) {
   const Platform quiet = platform.without_contention();
@@ -83,7 +90,7 @@ Comparison compare_with_loggp(const Platform& platform, const ir::Program& progr
     return {{.note = "Without contention a timed loop would do more iterations, not finish sooner. See the queueing on "
                      "the critical path, or compare single iterations with -- --kill-reps=1."}};
   }
-  if (interpret::repeats_until_known(program) && !setup.kill_repetitions) {
+  if (repeats_until_known(program) && !setup.kill_repetitions) {
     return {{.note = "Without contention a loop with until could do another number of iterations. See the queueing on "
                      "the critical path, or compare single iterations with -- --kill-reps=1."}};
   }

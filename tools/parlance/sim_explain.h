@@ -27,4 +27,6 @@ struct Comparison {
   return bytes < 0x1p53 ? Json(static_cast<Int>(bytes)) : Json(bytes);
 }
 
+[[nodiscard]] bool repeats_until_known(const ir::Program& program);
+
 }  // namespace parlance::cli

@@ -118,7 +118,7 @@ PointFindings conclude(interpret::Logbook& logbook, const interpret::Outcome& ou
   return {as_logs(logbook), assessment_of(logbook)};
 }
 
-/// Returns the status. Nobody takes the program's outputs and logs, so they are computed only if it needs assessing.
+/// Returns the status. Nobody takes the program's outputs and logs, so they are computed only for what it concludes.
 int run_points(const SimulatedProgram& program, const Platform& platform, SweepResults& results, Json& document) {
   const SweepPlan& plan = results.plan;
   const std::size_t swept = plan.option.empty() ? 0 : index_of(plan.option, program);
@@ -138,7 +138,7 @@ int run_points(const SimulatedProgram& program, const Platform& platform, SweepR
     }
     const std::string name = point_name(plan, point);
     std::optional<interpret::Logbook> logbook;
-    if (interpret::needs_assessing(*program.compilation.program)) {
+    if (interpret::needs_assessing(*program.compilation.program) || repeats_until_known(*program.compilation.program)) {
       interpret::Logbook::Wishes wishes{
           .tasks_per_node = platform.is_timed() ? platform.machine().figures.tasks_per_node : 1,
           .take_output = [](std::string_view) {}};

@@ -13,7 +13,14 @@ namespace parlance::results {
 namespace {
 
 constexpr std::string_view kGap = "  ";
-constexpr std::size_t kHeaderLines = 3;
+constexpr std::string_view kAcross = " across tasks of ";
+
+// The last is the rule. Only the label of a statistic across tasks needs the first.
+constexpr std::size_t kHeaderLines = 4;
+
+bool is_across(const Column& column) { return column.aggregate.find(kAcross) != std::string::npos; }
+
+bool looks_across_tasks(const Table& table) { return std::ranges::any_of(table.columns, is_across); }
 
 /// In terminal cells, which fmt estimates when it pads.
 std::size_t width_of(const std::string& text) {
@@ -48,7 +55,12 @@ void finish_column(std::vector<std::string>& lines, bool aligns_left) {
 
 /// The heading, the label, a rule and the given rows.
 std::vector<std::string> column_lines(const Column& column, std::span<const std::size_t> rows) {
-  std::vector<std::string> lines{printable(column.heading), "(" + printable(column.aggregate) + ")", ""};
+  const std::string label = "(" + printable(column.aggregate) + ")";
+  std::vector<std::string> lines{"", printable(column.heading), label, ""};
+  // It stands beside the column that it combines, and needs no heading of its own.
+  if (const std::size_t across = label.find(kAcross); across != std::string::npos) {
+    lines = {label.substr(0, across), "across tasks", "of " + label.substr(across + kAcross.size()), ""};
+  }
   for (const std::size_t row : rows) {
     lines.push_back(row < column.values.size() ? values::format_number(column.values[row]) : "");
   }
@@ -59,22 +71,15 @@ std::vector<std::string> column_lines(const Column& column, std::span<const std:
 
 /// Stands beside a minimum or maximum across tasks.
 std::vector<std::string> origin_lines(const Column& column, std::span<const std::size_t> rows) {
-  std::vector<std::string> lines{"", "(where)", ""};
+  std::vector<std::string> lines{"", "", "(processor)", ""};
   for (const std::size_t row : rows) {
     const auto origin = std::ranges::partition_point(
         column.origins, [row](const log::Origin& earlier) { return earlier.first_row + earlier.rows <= row; });
-    lines.push_back(origin == column.origins.end()
-                        ? ""
-                        : fmt::format("processor {} on {}", origin->processor, printable(origin->host)));
+    lines.push_back(
+        origin == column.origins.end() ? "" : fmt::format("{} on {}", origin->processor, printable(origin->host)));
   }
   finish_column(lines, true);
   return lines;
-}
-
-bool looks_across_tasks(const Table& table) {
-  return std::ranges::any_of(table.columns, [](const Column& column) {
-    return column.aggregate.find(" across tasks of ") != std::string::npos;
-  });
 }
 
 std::string format_table(const Table& table, std::size_t row_limit) {
@@ -107,10 +112,24 @@ std::string format_table(const Table& table, std::size_t row_limit) {
                  fmt::format("... {} more rows are in the log ...", row_count - shown));
   }
   std::string text;
-  for (const std::string& line : lines) {
+  for (const std::string& line : std::span(lines).subspan(looks_across_tasks(table) ? 0 : 1)) {
     text.append(line, 0, line.find_last_not_of(' ') + 1).append("\n");
   }
   return text;
+}
+
+/// Whether it has all the other table's columns. Unless `roughly`, it must also combine each one or have equal cells.
+bool stands_for(const Table& combined, const Table& other, bool roughly) {
+  return std::ranges::all_of(other.columns, [&](const Column& column) {
+    for (auto own = combined.columns.begin(); own != combined.columns.end(); ++own) {
+      const bool is_combined = own + 1 != combined.columns.end() && is_across(own[1]);
+      if (own->heading == column.heading && own->aggregate == column.aggregate &&
+          (roughly || is_combined || own->values == column.values)) {
+        return true;
+      }
+    }
+    return false;
+  });
 }
 
 }  // namespace
@@ -121,30 +140,41 @@ std::string printable(std::string_view text) {
   return plain;
 }
 
-std::string format_tables(std::span<const Log> logs, TextLimits limits) {
+ShownTables shown_tables(std::span<const Log> logs, TextLimits limits) {
+  constexpr std::size_t kFewProcessors = 4;
   const auto total =
       static_cast<std::size_t>(std::ranges::count_if(logs, [](const Log& log) { return !log.tables.empty(); }));
-  std::string text;
+  ShownTables result;
+  std::vector<std::pair<Int, const Table*>> combined;
   std::size_t shown = 0;
   for (const Log& log : logs) {
-    const bool has_room = limits.processors == 0 || shown < limits.processors;
-    if (log.tables.empty() || (!has_room && std::ranges::none_of(log.tables, looks_across_tasks))) {
-      continue;
-    }
-    ++shown;
+    std::size_t tables_shown = 0;
     for (const Table& table : log.tables) {
-      text += text.empty() ? "" : "\n";
-      if (total > 1 && &table == &log.tables.front()) {
-        text += fmt::format("Processor {}\n", log.processor);
+      const auto covers = [&](const auto& each) {
+        return each.first != log.processor && stands_for(*each.second, table, total > kFewProcessors);
+      };
+      if (looks_across_tasks(table)) {
+        combined.emplace_back(log.processor, &table);
+      } else if (limits.processors != 0 && (shown >= limits.processors || std::ranges::any_of(combined, covers))) {
+        continue;
       }
-      text += format_table(table, limits.rows);
+      result.text += result.text.empty() ? "" : "\n";
+      if (++tables_shown == 1 && total > 1) {
+        result.text += fmt::format("Processor {}\n", log.processor);
+      }
+      result.text += format_table(table, limits.rows);
     }
+    shown += tables_shown > 0 ? 1 : 0;
+    result.hidden_processors += tables_shown < log.tables.size() ? 1 : 0;
   }
-  if (const std::size_t rest = total - shown; rest > 0) {
-    text += rest == 1 ? "\n... the tables of 1 more processor are in its log\n"
-                      : fmt::format("\n... the tables of {} more processors are in their logs\n", rest);
-  }
-  return text;
+  return result;
+}
+
+std::string format_tables(std::span<const Log> logs, TextLimits limits) {
+  const auto [text, hidden] = shown_tables(logs, limits);
+  return hidden == 0   ? text
+         : hidden == 1 ? text + "\n... the tables of 1 more processor are in its log\n"
+                       : text + fmt::format("\n... the tables of {} more processors are in their logs\n", hidden);
 }
 
 }  // namespace parlance::results

@@ -14,7 +14,16 @@ struct TextLimits {
   std::size_t processors = 8;  ///< of those that have tables, but for those with statistics across tasks
 };
 
-/// The tables as aligned text, under the processor's number if several have tables. Empty if none has.
+struct ShownTables {
+  std::string text;
+  std::size_t hidden_processors = 0;  ///< those of which a table is left out
+};
+
+/// The tables as aligned text, under the processor's number if several have tables. Empty if none has. A table that
+/// one with statistics across tasks stands for is left out.
+[[nodiscard]] ShownTables shown_tables(std::span<const Log> logs, TextLimits limits = {});
+
+/// The same, with a line that points to the logs for the rest.
 [[nodiscard]] std::string format_tables(std::span<const Log> logs, TextLimits limits = {});
 
 /// A log may come from anywhere, so nothing in it may steer the terminal.

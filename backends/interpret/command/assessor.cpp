@@ -6,7 +6,6 @@
 #include <cmath>
 #include <utility>
 
-#include "compiler/ir/walk.h"
 #include "runtime/log/lines.h"
 
 namespace parlance::interpret {
@@ -18,17 +17,8 @@ constexpr double kBytesForExpectation = 850;
 
 }  // namespace
 
-bool repeats_until_known(const ir::Program& program) {
-  bool found = false;
-  ir::for_each_statement(program, [&](const ir::Statement& statement) {
-    found = found || std::holds_alternative<ir::RepeatUntilKnown>(statement.node);
-  });
-  return found;
-}
-
 bool needs_assessing(const ir::Program& program) {
-  return !program.expectations.empty() || std::ranges::any_of(program.sentences, &ir::Sentence::looks_across_tasks) ||
-         repeats_until_known(program);
+  return !program.expectations.empty() || std::ranges::any_of(program.sentences, &ir::Sentence::looks_across_tasks);
 }
 
 Assessor::Assessor(const ir::Program& program, Int tasks, Int tasks_per_node)
@@ -60,16 +50,12 @@ void Assessor::account_for(double bytes) { budget_.require(bytes_ += bytes, "sta
 
 Assessor::Column& Assessor::add_column(Int processor, const log::ColumnSpec& spec) {
   account_for(kBytesForColumn);
-  if (!spec.across.empty()) {
-    if (const auto known = headings_.find(spec.id); known == headings_.end() || processor < known->second.processor) {
-      headings_[spec.id] = {processor, std::string(spec.heading), spec.aggregate, spec.rank_is_decimal,
-                            std::vector(spec.across.begin(), spec.across.end())};
-    }
+  if (const auto known = headings_.find(spec.id); known == headings_.end() || processor < known->second.processor) {
+    headings_[spec.id] = {processor, std::string(spec.heading), spec.aggregate, spec.rank_is_decimal,
+                          std::vector(spec.across.begin(), spec.across.end())};
   }
-  return sheet(processor).columns.emplace_back(Column{.id = spec.id,
-                                                      .is_combined = !spec.across.empty(),
-                                                      .rank = spec.percentile_rank,
-                                                      .round = {spec.aggregate, spec.percentile_rank}});
+  return sheet(processor).columns.emplace_back(
+      Column{.id = spec.id, .rank = spec.percentile_rank, .round = {spec.aggregate, spec.percentile_rank}});
 }
 
 void Assessor::log(Int processor, const log::ColumnSpec& spec, double value) {
@@ -79,13 +65,7 @@ void Assessor::log(Int processor, const log::ColumnSpec& spec, double value) {
   if (spec.percentile_rank != column.rank && !std::isnan(column.rank)) {
     log::refuse_new_rank(spec, column.rank);
   }
-  if (column.is_combined) {
-    column.round.add({&value, 1});
-  }
-  if (spec.is_watched) {
-    account_for(sizeof value);
-    column.watched.add({&value, 1});
-  }
+  column.round.add({&value, 1});
 }
 
 void Assessor::expect(Int processor, std::uint32_t id, const log::Observation& observation) {
@@ -112,11 +92,6 @@ void Assessor::compute_aggregates(Int processor) {
   sheet(processor).judge.compute_aggregates();
 }
 
-void Assessor::end_table(Int processor) {
-  compute_aggregates(processor);
-  bytes_ -= kBytesForColumn * static_cast<double>(std::exchange(sheet(processor).columns, {}).size());
-}
-
 std::string Assessor::label_of(const Column& column) const {
   const Heading& heading = headings_.at(column.id);
   return log::aggregate_labels(heading.aggregate, column.rank, heading.rank_is_decimal).front();
@@ -132,10 +107,8 @@ log::TablePool Assessor::pool_cells() const {
   log::TablePool pool;
   for (Int processor = 0; processor < std::ssize(sheets_); ++processor) {
     for (const Column& column : sheet(processor).columns) {
-      if (column.is_combined) {
-        const Heading& heading = headings_.at(column.id);
-        pool.add_column(processor, {column.id, heading.text, label_of(column), heading.across, column.cells});
-      }
+      const Heading& heading = headings_.at(column.id);
+      pool.add_column(processor, {column.id, heading.text, label_of(column), heading.across, column.cells});
     }
     for (const std::uint32_t id : compared) {
       pool.add_expected(processor, id, sheet(processor).judge.waiting_cells(id));
@@ -157,24 +130,10 @@ std::vector<Assessor::Combined> Assessor::end_shared_table() {
   }
   for (Int processor = 0; processor < std::ssize(sheets_); ++processor) {
     sheet(processor).judge.judge_across(references);
-    end_table(processor);
+    bytes_ -= kBytesForColumn * static_cast<double>(std::exchange(sheet(processor).columns, {}).size());
   }
   headings_.clear();
   return combined;
-}
-
-log::Vote Assessor::vote(Int processor) const {
-  log::Vote least = log::kAbstention;
-  for (const Column& column : sheet(processor).columns) {
-    least = std::min(least, log::vote_on(column.watched.all()));
-  }
-  return least;
-}
-
-void Assessor::forget_watched(Int processor) {
-  for (Column& column : sheet(processor).columns) {
-    bytes_ -= static_cast<double>(std::exchange(column.watched, {}).size() * sizeof(double));
-  }
 }
 
 std::vector<log::Verdict> Assessor::verdicts() const {

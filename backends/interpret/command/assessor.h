@@ -11,14 +11,11 @@
 
 namespace parlance::interpret {
 
-/// Whether the length of a run can depend on what it logs.
-[[nodiscard]] bool repeats_until_known(const ir::Program& program);
-
-/// Whether it has that, an expectation or a statistic across tasks.
+/// Whether it has an expectation or a statistic across tasks.
 [[nodiscard]] bool needs_assessing(const ir::Program& program);
 
-/// What concerns all processors of a simulation, whoever's logs are kept: statistics across tasks, expectations and the
-/// columns that loops watch. A log's table takes kilobytes for each column, so this has leaner ones of its own.
+/// What concerns all processors of a simulation, whoever's logs are kept: statistics across tasks and expectations.
+/// A log's table takes kilobytes for each column, so this has leaner ones of its own.
 class Assessor {
  public:
   /// A column that was combined across tasks.
@@ -35,11 +32,7 @@ class Assessor {
   void log(Int processor, const log::ColumnSpec& spec, double value);
   void expect(Int processor, std::uint32_t id, const log::Observation& observation);
   void compute_aggregates(Int processor);
-  void end_table(Int processor);
   [[nodiscard]] std::vector<Combined> end_shared_table();
-
-  [[nodiscard]] log::Vote vote(Int processor) const;
-  void forget_watched(Int processor);
 
   [[nodiscard]] std::vector<log::Verdict> verdicts() const;
   [[nodiscard]] std::vector<log::Verdict> verdicts_of(Int processor) const;
@@ -47,11 +40,9 @@ class Assessor {
  private:
   struct Column {
     std::uint32_t id = 0;
-    bool is_combined = false;
     double rank = 0;
     log::Accumulator round;
     std::vector<double> cells;
-    log::KeptValues watched;
   };
 
   struct Sheet {
@@ -59,7 +50,7 @@ class Assessor {
     log::Judge judge;
   };
 
-  /// What the lowest processor so far has said of a column that is combined.
+  /// What the lowest processor so far has said of a column.
   struct Heading {
     Int processor = 0;
     std::string text;

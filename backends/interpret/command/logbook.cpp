@@ -41,8 +41,7 @@ Logbook::Logbook(const ir::Compilation& compilation, const Options& options, Wis
   if (wishes_.tables_kept > 0 && wishes_.tables_kept < options_.setup.tasks) {
     has_logged_.resize(static_cast<std::size_t>(options_.setup.tasks));
   }
-  const ir::Program& program = *compilation.program;
-  if (wishes_.judges ? needs_assessing(program) : repeats_until_known(program)) {
+  if (const ir::Program& program = *compilation.program; wishes_.judges && needs_assessing(program)) {
     assessor_ = std::make_unique<Assessor>(program, options_.setup.tasks, wishes_.tasks_per_node);
   }
 }
@@ -182,7 +181,7 @@ void Logbook::output(std::string_view line) {
 
 void Logbook::log(Int processor, const log::ColumnSpec& column, double value) {
   constexpr int kValuesBetweenLooksAtTheClock = 4096;
-  if (column.is_watched || (!column.across.empty() && wishes_.judges)) {
+  if (assessor_ && !column.across.empty()) {
     assessor_->log(processor, column, value);
   }
   if (find_page(processor) == nullptr) {
@@ -239,7 +238,7 @@ void Logbook::end_table(Int processor) {
     end_table(processor, *page);
   }
   if (assessor_) {
-    assessor_->end_table(processor);
+    assessor_->compute_aggregates(processor);
   }
 }
 
@@ -323,7 +322,7 @@ int Logbook::report_verdicts(int status) const {
 }
 
 void Logbook::finish(const Outcome& outcome) {
-  if (assessor_ && wishes_.judges) {
+  if (assessor_) {
     verdicts_ = outcome.ending == Ending::kFinished ? assessor_->verdicts() : log::only_failed(assessor_->verdicts());
   }
   for (std::size_t processor = 0; processor < pages_.size(); ++processor) {

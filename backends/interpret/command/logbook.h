@@ -65,8 +65,6 @@ class Logbook final : public Scribe {
   void end_shared_table() override;
   [[nodiscard]] bool judges() const override { return wishes_.judges; }
   void expect(Int processor, std::uint32_t id, const log::Observation& observation) override;
-  [[nodiscard]] log::Vote vote(Int processor) override { return assessor_->vote(processor); }
-  void forget_watched(Int processor) override { assessor_->forget_watched(processor); }
   void end_until(const log::UntilEnd& end) override { until_loops_.note(end); }
   [[nodiscard]] std::string value_of(Int processor, std::string_view key) override;
   void warn(const std::string& text) override;
