@@ -3,7 +3,8 @@
 import unittest
 from typing import Any
 
-from harness import HOST, OnMpi, OnSockets, SystemTest
+from harness import HOST, OnMpi, OnSockets, SystemTest, needs_mpich
+from sockets_harness import SocketsTest, free_ports
 
 # Task 2 is the odd one out, and worst in step 3.
 PROGRAM = """\
@@ -17,6 +18,10 @@ For each step in {1, ..., 4} {
 For at most 1000 repetitions or until "Steady" is known to 2 percent
   task 1 logs the 99.9th percentile of 5 as "Steady".
 """
+
+
+def without_notices(errors: str) -> list[str]:
+    return [line for line in errors.splitlines() if "warning" not in line and "moved the logs" not in line]
 
 
 class Verdicts(SystemTest):
@@ -44,20 +49,40 @@ class Run(Verdicts):
     def test_a_failure_is_told_once_and_gives_status_3(self) -> None:
         result = self.run_source(PROGRAM, "-n3", "--json", status=3)
         self.check_document(self.document(result), HOST)
-        self.assertEqual([line for line in result.stderr.splitlines() if "warning" not in line], self.complaint(HOST))
+        self.assertEqual(without_notices(result.stderr), self.complaint(HOST))
         self.assertEqual(self.entries("logs/p-1.log")["Expectation 1"], "failed: no slow node")
         self.assert_mentions(self.run_source(PROGRAM, "-n3", status=3).stdout, f"648  2 on {HOST}",
                              'FAILED: "no slow node" (line 4)', 'Passed: "rounds"', "32 iterations; bound met",
                              "(99.9th percentile)")
         self.run_source(PROGRAM, "-n2")
 
+    def assert_bad_verdict(self, *words: str, **how: Any) -> None:
+        result = self.run_source(PROGRAM, "-n3", *words, status=3, **how)
+        self.assertEqual(without_notices(result.stderr), self.complaint(HOST))
+        self.assertEqual(result.stdout.splitlines()[-1], "Logs: logs")
 
-class RunOnSockets(Run, OnSockets):
-    pass
+
+class RunOnSockets(Run, OnSockets, SocketsTest):
+    def test_the_verdict_comes_through_every_way_of_starting(self) -> None:
+        self.assert_bad_verdict(*self.on_loopback_hosts())
+        self.assert_bad_verdict("--launcher=mpirun", f"--coordinator=127.0.0.1:{free_ports()}")
+        self.assert_bad_verdict(env={"NCPTL_LOG_ONLY": "1"})
+
+    def test_a_run_that_ends_in_an_error_still_shows_its_failures(self) -> None:
+        result = self.run_source('All tasks t expect t to be below 1 as "bad" then all tasks synchronize then\n'
+                                 "task 0 restores its counters then all tasks synchronize.", "-n3", status=1)
+        self.assertIn('FAILED: "bad" (line 1) in 2 of 2 checks', result.stdout)
 
 
 class RunOnMpi(Run, OnMpi):
-    pass
+    def test_a_launcher_that_drops_the_status_does_not_hide_the_verdict(self) -> None:
+        self.write("launch", '#!/bin/sh\nmpirun "$@" 2>/dev/null\nexit 0\n')
+        (self.folder / "launch").chmod(0o755)
+        self.run_source(PROGRAM, "-n3", "--launcher=./launch", status=3)
+
+    @needs_mpich
+    def test_mpich_gives_it_too(self) -> None:
+        self.assert_bad_verdict(env={"MPICXX": "mpicxx.mpich"})
 
 
 class Simulated(Verdicts):
