@@ -33,7 +33,7 @@ Machine busy_machine(int variant) {
            .local_latency = 90'000,
            .bandwidth = 70'000'000,
            .tasks_per_node = 1 + variant % 2,
-           .eager_limit = variant % 5 * 500},
+           .eager_limit = variant % 5 * Int{500}},
           parse_shape("ring:5")};
 }
 
