@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <climits>
-#include <cstring>
-#include <functional>
+#include <numeric>
+#include <tuple>
 #include <unordered_map>
 
 #include "runtime/collectives/varying.h"
@@ -13,8 +13,6 @@
 namespace parlance::execute {
 namespace {
 
-using collectives::Area;
-using collectives::Arrival;
 using collectives::Kind;
 using collectives::kKinds;
 using collectives::Member;
@@ -23,29 +21,28 @@ using collectives::Step;
 using plan::CollectiveUse;
 
 Kind kind_of(const CollectiveUse& use) {
+  const bool is_on_all = use.root == plan::kEveryMember;
   switch (use.form) {
+    case CollectiveUse::kBarrier: return Kind::kBarrier;
     case CollectiveUse::kBroadcast: return Kind::kBroadcast;
     case CollectiveUse::kExchange: return Kind::kAlltoall;
-    case CollectiveUse::kGather:
-    case CollectiveUse::kScatter: throw Error("gathers and scatters cannot run yet");
-    case CollectiveUse::kCombine: return use.root == plan::kEveryMember ? Kind::kAllreduce : Kind::kReduce;
-    case CollectiveUse::kBarrier: break;
+    case CollectiveUse::kGather: return is_on_all ? Kind::kAllgather : Kind::kGather;
+    case CollectiveUse::kScatter: return Kind::kScatter;
+    case CollectiveUse::kCombine: break;
   }
-  return Kind::kBarrier;
-}
-
-void copy_left(std::byte* result, const std::byte* left, const std::byte* /*right*/, std::size_t bytes) {
-  std::memmove(result, left, bytes);
-}
-
-void add_copy(ReadyCollective& ready, std::byte* to, const std::byte* from, Int size) {
-  if (size > 0 && to != from) {
-    ready.steps.push_back({.work = copy_left, .result = to, .left = from, .bytes = static_cast<std::size_t>(size)});
+  if (use.reducing == Reducing::kWhole) {
+    return is_on_all ? Kind::kAllreduce : Kind::kReduce;
   }
+  return use.reducing == Reducing::kScatter ? Kind::kReduceScatter : Kind::kScan;
 }
 
-bool overlap(const std::byte* first, const std::byte* second, Int size) {
-  return std::less()(first, second + size) && std::less()(second, first + size);
+/// On one line, and equal only for equal sets.
+std::string spelling_of(const plan::TaskSet& members) {
+  std::string text;
+  for (const plan::TaskSet::Interval& interval : members.intervals()) {
+    text += std::to_string(interval.begin) + '-' + std::to_string(interval.end) + ' ';
+  }
+  return text + '\n';
 }
 
 std::vector<Part> parts_for_others(const std::vector<plan::Exchange::Block>& blocks, Member me) {
@@ -60,9 +57,6 @@ std::vector<Part> parts_for_others(const std::vector<plan::Exchange::Block>& blo
 }
 
 }  // namespace
-
-OwnCollectives::OwnCollectives(Native native, std::string_view reduction_operator)
-    : native_(native), reduction_operator_(reduction_operator) {}
 
 values::Option OwnCollectives::option() const {
   return {
@@ -97,18 +91,23 @@ bool OwnCollectives::takes_any() const {
   return false;
 }
 
-Member OwnCollectives::Group::member_of(Int processor) const {
-  return static_cast<Member>(std::ranges::lower_bound(processors, processor) - processors.begin());
-}
-
-collectives::Schedule OwnCollectives::schedule_for(const CollectiveUse& use, Int bytes) const {
-  const Group& group = *groups_[use.group];
+collectives::Schedule OwnCollectives::schedule_for(const CollectiveUse& use, Int bytes,
+                                                   std::span<const Int> starts) const {
+  const Membership& group = *groups_[use.group];
   return {group.layout,
           {.kind = kind_of(use),
            .choice = choice_for(kind_of(use)),
            .root = use.root == plan::kEveryMember ? 0 : group.member_of(use.root),
            .bytes = bytes,
-           .element_bytes = use.form == CollectiveUse::kCombine ? plan::size_of(use.element) : 1}};
+           .element_bytes = use.form == CollectiveUse::kCombine ? plan::size_of(use.element) : 1,
+           .is_exclusive = use.reducing == Reducing::kExclusiveScan,
+           .starts = starts}};
+}
+
+collectives::Combiner OwnCollectives::combiner_for(const CollectiveUse& use) const {
+  return use.form == CollectiveUse::kCombine
+             ? collectives::combiner_for(collectives::name_of(use.op, transport_->default_operator()), use.element)
+             : nullptr;
 }
 
 // A launcher may hand the environment to some hosts only, and members with different schedules would hang or mix data.
@@ -139,164 +138,194 @@ void OwnCollectives::add_group(const plan::TaskSet& processors, plan::GroupId id
     members.push_back(static_cast<std::int32_t>(processor));
     their_hosts.push_back(hosts[static_cast<std::size_t>(processor)]);
   }
-  groups_[id] = {std::move(members), collectives::Layout::of_hosts(their_hosts)};
+  Membership& group = groups_[id].emplace(Membership{std::move(members), collectives::Layout::of_hosts(their_hosts)});
+  group.me = group.member_of(transport_->processor());
 }
 
-// The largest call shows the peers of all, and a piece of a smaller call is at most one element longer than its piece.
-void OwnCollectives::survey(const CollectiveUse& use, Int bytes) {
-  const Group& group = *groups_[use.group];
-  const collectives::Schedule schedule = schedule_for(use, bytes);
-  collectives::Cursor cursor{group.member_of(processor_)};
-  while (const std::optional<Step> step = schedule.next(cursor)) {
+/// Adds the peers, and returns the bytes of scratch memory. The largest call shows both for all.
+Int OwnCollectives::survey(const CollectiveUse& use, Int bytes) {
+  const Membership& group = *groups_[use.group];
+  // Any of the varying blocks may have a byte.
+  std::vector<Int> starts(use.sizes_vary ? group.processors.size() + 1 : 0);
+  std::iota(starts.begin(), starts.end(), 0);
+  const collectives::Schedule schedule = schedule_for(use, bytes, starts);
+  for (collectives::Cursor cursor{group.me}; const std::optional<Step> step = schedule.next(cursor);) {
     for (const Part& part : {step->send, step->receive}) {
       if (part) {
         peers_.insert(group.processors[static_cast<std::size_t>(part.peer)]);
       }
     }
-    if (step->arrival != Arrival::kStore) {
-      arrival_bytes_ = std::max(arrival_bytes_, step->receive.size + schedule.call().element_bytes);
-      if (use.root != plan::kEveryMember && use.root != processor_) {
-        partial_result_bytes_ = std::max(partial_result_bytes_, bytes);
+  }
+  return scratch_bytes_for(group, schedule);
+}
+
+// Each group that has an asynchronous collective is announced by its first member, and numbered in that order.
+void OwnCollectives::share_out_streams(const plan::Needs& needs, PendingCollectives::Setup& setup) const {
+  std::unordered_map<std::string, plan::GroupId> ours;
+  std::string announced;
+  for (plan::GroupId id = 0; id < setup.group_numbers.size(); ++id) {
+    if (setup.group_numbers[id]) {
+      ours[spelling_of(needs.groups[id])] = id;
+      announced += groups_[id]->me == 0 ? spelling_of(needs.groups[id]) : "";
+    }
+  }
+  const Int groups_here = std::ssize(ours);
+  Int groups = 0;
+  for (const std::string& record : transport_->gather(announced)) {
+    for (std::size_t start = 0, end = 0; start < record.size(); start = end, ++groups) {
+      end = record.find('\n', start) + 1;
+      if (const auto entry = ours.extract(record.substr(start, end - start))) {
+        setup.group_numbers[entry.mapped()] = groups;
       }
     }
   }
+  if (!ours.empty()) {
+    throw Error("the members cannot agree on an asynchronous collective: task " +
+                std::to_string(transport_->processor()) + " counts task " +
+                std::to_string(needs.groups[ours.begin()->second].lowest()) + " among them, which has no such group");
+  }
+  const Int streams = std::min<Int>(transport_->largest_tag(), 1 << 30);
+  if (groups > streams) {
+    throw Error("asynchronous collectives run in " + std::to_string(groups) + " groups, but there are tags for only " +
+                std::to_string(streams));
+  }
+  setup.streams_of_group = std::min(PendingCollectives::kMostStreamsOfGroup, streams / groups);
+  setup.lanes = std::min(needs.most_pending, groups_here * setup.streams_of_group);
 }
 
-void OwnCollectives::prepare(Transport& transport, const plan::Needs& needs, std::string_view host) {
+void OwnCollectives::prepare(Transport& transport, const plan::Needs& needs) {
   transport_ = &transport;
-  processor_ = transport.processor();
   if (native_ == Native::kDefault && transport.minimum(takes_any() ? 0 : 1) == 1) {
     return;
   }
-  const std::vector<std::int32_t> hosts = agree_and_number_hosts(host);
+  const std::vector<std::int32_t> hosts = agree_and_number_hosts(transport.host_identity());
 
-  // How many uses each kind has, then how much scratch memory each host needs.
-  std::vector<std::uint64_t> totals(kKinds + static_cast<std::size_t>(std::ranges::max(hosts)) + 1);
+  // How many uses there are for `is_used_`, how many asynchronous ones it takes, and each host's scratch memory.
+  const std::size_t asynchronous_uses = is_used_.size();
+  std::vector<std::uint64_t> totals(asynchronous_uses + 1 + static_cast<std::size_t>(std::ranges::max(hosts)) + 1);
+  Int blocking_bytes = 0;
+  PendingCollectives::Setup setup;
+  setup.group_numbers.resize(needs.groups.size());
   groups_.resize(needs.groups.size());
   for (const auto& [use, bytes] : needs.collectives) {
-    ++totals[static_cast<std::size_t>(kind_of(use))];
-    if (takes(use) && !groups_[use.group]) {
+    ++totals[static_cast<std::size_t>(kind_of(use)) + (use.sizes_vary ? kKinds : 0)];
+    if (!takes(use)) {
+      continue;
+    }
+    if (!groups_[use.group]) {
       add_group(needs.groups[use.group], use.group, hosts);
     }
-    if (takes(use) && !use.sizes_vary) {
-      survey(use, bytes);
+    Int& scratch_bytes = use.asynchronous ? setup.scratch[use.magnitude].bytes : blocking_bytes;
+    if (use.form != CollectiveUse::kExchange || !use.sizes_vary) {
+      scratch_bytes = std::max(scratch_bytes, survey(use, bytes));
+    }
+    if (use.asynchronous) {
+      ++totals[asynchronous_uses];
+      setup.group_numbers[use.group] = 0;
     }
   }
   for (std::size_t peer = 0; takes(Kind::kAlltoall) && peer < needs.is_exchange_peer.size(); ++peer) {
-    if (needs.is_exchange_peer[peer] && static_cast<Int>(peer) != processor_) {
+    if (needs.is_exchange_peer[peer] && static_cast<Int>(peer) != transport.processor()) {
       peers_.insert(static_cast<std::int32_t>(peer));
     }
   }
-  std::uint64_t& on_this_host = totals[kKinds + static_cast<std::size_t>(hosts[static_cast<std::size_t>(processor_)])];
-  on_this_host = static_cast<std::uint64_t>(arrival_bytes_ + partial_result_bytes_);
+
+  const Int host = hosts[static_cast<std::size_t>(transport.processor())];
+  std::uint64_t& on_this_host = totals[asynchronous_uses + 1 + static_cast<std::size_t>(host)];
+  on_this_host = static_cast<std::uint64_t>(blocking_bytes);
+  const Int most_running = PendingCollectives::kMostStreamsOfGroup * std::ranges::count(setup.group_numbers, 0);
+  for (std::size_t magnitude = 0; PendingCollectives::Demand & demand : setup.scratch) {
+    demand.count = std::min(needs.in_flight.most(magnitude++), most_running);
+    on_this_host += static_cast<std::uint64_t>(demand.count * demand.bytes);
+  }
   const Int available = on_this_host > 0 ? log::available_memory() : INT64_MAX;
   transport.sum(totals);
+  std::ranges::transform(std::span(totals).first(is_used_.size()), is_used_.begin(),
+                         [](std::uint64_t uses) { return uses > 0; });
+  if (totals[asynchronous_uses] > 0) {
+    share_out_streams(needs, setup);
+  }
 
-  std::transform(totals.begin(), totals.begin() + kKinds, is_used_.begin(),
-                 [](std::uint64_t uses) { return uses > 0; });
   for (const auto& [use, bytes] : needs.collectives) {
-    if (takes(use) && use.form == CollectiveUse::kCombine) {
-      combiners_[static_cast<std::size_t>(use.element)] = collectives::combiner_for(reduction_operator_, use.element);
-    }
+    // An operator that does not take the element is refused now, rather than when the run has begun.
+    std::ignore = takes(use) ? combiner_for(use) : nullptr;
   }
   if (on_this_host > static_cast<std::uint64_t>(available)) {
-    throw Error("not enough memory: besides their buffers, the tasks on " + std::string(host) + " need " +
-                std::to_string(on_this_host) + " bytes for reductions, and " + std::to_string(available) +
+    throw Error("not enough memory: besides their buffers, the tasks on " + log::host_name() + " need " +
+                std::to_string(on_this_host) + " bytes for collectives, and " + std::to_string(available) +
                 " are available");
   }
-  arrivals_.resize(static_cast<std::size_t>(arrival_bytes_) / sizeof(CacheLine) + 1);
-  partial_results_.resize(static_cast<std::size_t>(partial_result_bytes_) / sizeof(CacheLine) + 1);
+  scratch_ = Scratch(blocking_bytes);
+  if (totals[asynchronous_uses] > 0) {
+    pending_.emplace(setup);
+  }
 }
 
-ReadyStep OwnCollectives::resolve(const Group& group, const Step& step, std::byte* input, std::byte* result,
-                                  collectives::Combiner combiner) {
-  const auto start_of = [&](Area area) { return area == Area::kInput ? input : result; };
-  const auto message = [&](const Part& part, std::byte* data) {
-    return ReadyMessage{data, part.size, group.processors[static_cast<std::size_t>(part.peer)], 0};
-  };
-  ReadyStep ready;
-  if (step.send) {
-    ready.send = message(step.send, start_of(step.sent_from) + step.send.offset);
-  }
-  if (step.receive && step.arrival == Arrival::kStore) {
-    ready.receive = message(step.receive, result + step.receive.offset);
-  } else if (step.receive) {
-    ready.receive = message(step.receive, reinterpret_cast<std::byte*>(arrivals_.data()));
-    ready.work = combiner;
-    ready.result = result + step.receive.offset;
-    ready.left = ready.receive.data;
-    ready.right = start_of(step.combined_with) + step.receive.offset;
-    ready.bytes = static_cast<std::size_t>(step.receive.size);
-    if (step.arrival == Arrival::kCombineOnRight) {
-      std::swap(ready.left, ready.right);
-    }
-  }
-  return ready;
-}
-
-OwnCollectives::Walk OwnCollectives::start_walk(const ReadyCollective& ready) {
+Routine OwnCollectives::link(ReadyCollective& ready) {
   const CollectiveUse use = plan::use_of(*ready.operation);
+  Routine routine;
+  routine.group = use.group;
+  routine.magnitude = use.magnitude;
+  if (use.form == CollectiveUse::kExchange && use.sizes_vary) {
+    link_varying(std::get<plan::Exchange>(ready.operation->kind), ready);
+    routine.steps = ready.steps;
+    return routine;
+  }
+  if (use.sizes_vary) {
+    routine.starts = collectives::starts_of(std::get<plan::Blocks>(ready.operation->kind).sizes);
+  }
+  const Membership& group = *groups_[use.group];
   const Int bytes = plan::bytes_of(*ready.operation);
-  const Group& group = *groups_[use.group];
-  Walk walk{&group, schedule_for(use, bytes), {group.member_of(processor_)}, ready.out, ready.in, nullptr};
-  if (use.form == CollectiveUse::kCombine) {
-    walk.combiner = combiners_[static_cast<std::size_t>(use.element)];
-    if (use.root != plan::kEveryMember && !ready.is_root) {
-      walk.result = reinterpret_cast<std::byte*>(partial_results_.data());
-    } else if (overlap(ready.out, ready.in, bytes)) {
-      walk.input = ready.in;  // `link` moves it there first
-    }
-  }
-  return walk;
+  const bool has_row = use.form == CollectiveUse::kGather || use.form == CollectiveUse::kScatter;
+  const Int longest = use.sizes_vary ? routine.starts.back() : bytes * (has_row ? group.layout.members() : 1);
+  link_walk({group, schedule_for(use, bytes, routine.starts), combiner_for(use), ready,
+             use.asynchronous ? pending_->nominal_scratch(use.magnitude) : scratch_.data()},
+            longest > INT_MAX, ready, routine);
+  return routine;
 }
 
-bool OwnCollectives::advance(Walk& walk, ReadyStep& ready) {
-  const std::optional<Step> step = walk.schedule.next(walk.cursor);
-  if (step) {
-    ready = resolve(*walk.group, *step, walk.input, walk.result, walk.combiner);
-  }
-  return step.has_value();
-}
-
-void OwnCollectives::link(ReadyCollective& ready) {
-  ready.is_own = true;
-  if (const auto* exchange = std::get_if<plan::Exchange>(&ready.operation->kind);
-      exchange != nullptr && !exchange->uniform) {
-    link_varying(*exchange, ready);
-    return;
-  }
-  Walk walk = start_walk(ready);
-  const Int bytes = walk.schedule.call().bytes;
-  const collectives::OwnCopy own = walk.schedule.own_copy(walk.cursor.member);
-  add_copy(ready, walk.input, ready.out, bytes);
-  add_copy(ready, walk.result + own.to, walk.input + own.from, own.size);
+/// `may_be_long` says whether a message can exceed an int, which the transport must then see even if it is not linked.
+void OwnCollectives::link_walk(const StepWalk& start, bool may_be_long, ReadyCollective& ready, Routine& routine) {
+  start.add_opening(ready.steps);
   const std::size_t copies = ready.steps.size();
-  for (ReadyStep step; (!ready.has_unlinked_steps || bytes > INT_MAX) && advance(walk, step);) {
+  bool has_room = true;
+  StepWalk walk = start;
+  for (ReadyStep step; (has_room || may_be_long) && walk.next(step);) {
     prepare_messages(step);
-    ready.has_unlinked_steps = ready.steps.size() >= ready.room_for_steps;
-    if (!ready.has_unlinked_steps) {
+    has_room = ready.steps.size() < ready.room_for_steps;
+    if (has_room) {
       ready.steps.push_back(step);
     }
   }
-  if (ready.has_unlinked_steps) {
+  if (!has_room) {
     ready.steps.resize(copies);
+    routine.unlinked = std::make_unique<const StepWalk>(start);
   }
+  start.add_closing(ready.steps);
   ready.steps.shrink_to_fit();
+  routine.steps = std::span(ready.steps).first(has_room ? ready.steps.size() : copies);
+  routine.closing = std::span(ready.steps).subspan(routine.steps.size());
 }
 
 // The plan already holds a block for each member, and the Recorder has weighed those, so these are always linked.
 void OwnCollectives::link_varying(const plan::Exchange& exchange, ReadyCollective& ready) {
-  const Group& group = *groups_[ready.operation->group];
-  const Member me = group.member_of(processor_);
-  const plan::Exchange::Block& own = exchange.sent[static_cast<std::size_t>(me)];
-  add_copy(ready, ready.in + exchange.received[static_cast<std::size_t>(me)].offset, ready.out + own.offset, own.size);
+  const Membership& group = *groups_[ready.operation->group];
+  const auto me = static_cast<std::size_t>(group.me);
+  add_copy(ready.steps, ready.in + exchange.received[me].offset, ready.out + exchange.sent[me].offset,
+           exchange.sent[me].size);
 
-  const std::vector<Part> sent = parts_for_others(exchange.sent, me);
-  const std::vector<Part> received = parts_for_others(exchange.received, me);
-  const collectives::VaryingSchedule schedule(group.layout.members(), me, sent, received);
-  collectives::VaryingCursor cursor;
-  while (const std::optional<Step> step = schedule.next(cursor)) {
-    prepare_messages(ready.steps.emplace_back(resolve(group, *step, ready.out, ready.in, nullptr)));
+  const std::vector<Part> sent = parts_for_others(exchange.sent, group.me);
+  const std::vector<Part> received = parts_for_others(exchange.received, group.me);
+  const collectives::VaryingSchedule schedule(group.layout.members(), group.me, sent, received);
+  for (collectives::VaryingCursor cursor; const std::optional<Step> step = schedule.next(cursor);) {
+    ReadyStep& linked = ready.steps.emplace_back();
+    if (step->send) {
+      linked.send = group.message_for(step->send, ready.out + step->send.offset);
+    }
+    if (step->receive) {
+      linked.receive = group.message_for(step->receive, ready.in + step->receive.offset);
+    }
+    prepare_messages(linked);
   }
   ready.steps.shrink_to_fit();
 }
@@ -312,8 +341,15 @@ void OwnCollectives::prepare_messages(const ReadyStep& step) {
 log::Entries OwnCollectives::entries() const {
   log::Entries entries;
   for (std::size_t index = 0; index < kKinds; ++index) {
-    if (const auto kind = static_cast<Kind>(index); is_used_[index]) {
-      entries.push_back({"Algorithm for " + std::string(name_of(kind)), name_of(choice_for(kind))});
+    const auto kind = static_cast<Kind>(index);
+    const bool is_even = is_used_[index];
+    const bool varies = is_used_[kKinds + index];
+    std::string name = name_of(choice_for(kind));
+    if (varies && takes(kind) && kind != Kind::kAlltoall) {
+      name = is_even ? name + ", and pairwise where sizes vary" : "pairwise";
+    }
+    if (is_even || varies) {
+      entries.push_back({"Algorithm for " + std::string(name_of(kind)), name});
     }
   }
   return entries;

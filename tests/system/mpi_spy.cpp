@@ -61,17 +61,49 @@ std::string name_of(MPI_Comm communicator) {
   return "{" + list(in_world.data(), size) + "}";
 }
 
-std::string amount(int count, MPI_Datatype type) {
+std::string amount(const std::string& counts, MPI_Datatype type) {
   MPI_Count bytes = 0;
   PMPI_Type_size_x(type, &bytes);
-  return std::to_string(count) + (type == MPI_BYTE     ? " bytes"
-                                  : type == MPI_INT    ? " ints"
-                                  : type == MPI_DOUBLE ? " doubles"
-                                                       : " of " + std::to_string(bytes));
+  for (const auto& [known, name] :
+       std::initializer_list<std::pair<MPI_Datatype, const char*>>{{MPI_BYTE, " bytes"},
+                                                                   {MPI_INT, " ints"},
+                                                                   {MPI_DOUBLE, " doubles"},
+                                                                   {MPI_FLOAT, " floats"},
+                                                                   {MPI_UNSIGNED_CHAR, " uchars"}}) {
+    if (type == known) {
+      return counts + name;
+    }
+  }
+  return counts + " of " + std::to_string(bytes);
 }
 
-std::string at(const void* data) { return " @" + std::to_string(reinterpret_cast<std::uintptr_t>(data)); }
-std::string operation(MPI_Op op) { return op == MPI_SUM ? " sum" : op == MPI_MAX ? " max" : " other"; }
+std::string amount(int count, MPI_Datatype type) { return amount(std::to_string(count), type); }
+
+std::string at(const void* data) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  return data == MPI_IN_PLACE ? " in place" : " @" + std::to_string(reinterpret_cast<std::uintptr_t>(data));
+}
+
+std::string operation(MPI_Op op) {
+  return op == MPI_SUM    ? " sum"
+         : op == MPI_PROD ? " product"
+         : op == MPI_MIN  ? " min"
+         : op == MPI_MAX  ? " max"
+                          : " other";
+}
+
+std::string rooted(int root) { return " root " + std::to_string(root); }
+std::string block(const void* data, int count, MPI_Datatype type) { return " " + amount(count, type) + at(data); }
+
+std::string blocks(const void* data, const int* counts, const int* starts, MPI_Datatype type, MPI_Comm group) {
+  return " " + amount(list(counts, size_of(group)), type) + " at " + list(starts, size_of(group)) + at(data);
+}
+
+template <typename Counts>
+std::string reduction(const void* out, const void* in, const Counts& counts, MPI_Datatype type, MPI_Op op) {
+  return " " + amount(counts, type) + operation(op) + at(out) + " to" + at(in);
+}
+
 void note(const std::string& call, MPI_Comm communicator) {
   record() << call << " in " << name_of(communicator) << '\n';
 }
@@ -145,43 +177,75 @@ int MPI_Waitall(int count, MPI_Request* requests, MPI_Status* statuses) {
   return damage(posted_receive, PMPI_Waitall(count, requests, statuses));
 }
 
+int MPI_Bcast(void* data, int count, MPI_Datatype type, int root, MPI_Comm group) {
+  note("Bcast" + block(data, count, type) + rooted(root), group);
+  return damage(data, PMPI_Bcast(landing(data, count), count, type, root, group));
+}
+
+int MPI_Ibcast(void* data, int count, MPI_Datatype type, int root, MPI_Comm group, MPI_Request* request) {
+  note("Ibcast" + block(data, count, type) + rooted(root), group);
+  posted_receive = data;
+  return PMPI_Ibcast(landing(data, count), count, type, root, group, request);
+}
+
 int MPI_Barrier(MPI_Comm group) {
   note("Barrier", group);
   return PMPI_Barrier(group);
 }
 
-int MPI_Bcast(void* data, int count, MPI_Datatype type, int root, MPI_Comm group) {
-  note("Bcast " + amount(count, type) + at(data) + " root " + std::to_string(root), group);
-  return damage(data, PMPI_Bcast(landing(data, count), count, type, root, group));
+int MPI_Ibarrier(MPI_Comm group, MPI_Request* request) {
+  note("Ibarrier", group);
+  return PMPI_Ibarrier(group, request);
 }
 
-int MPI_Alltoall(const void* out, int out_count, MPI_Datatype out_type, void* in, int in_count, MPI_Datatype in_type,
-                 MPI_Comm group) {
-  note("Alltoall " + amount(out_count, out_type) + at(out) + " to " + amount(in_count, in_type) + at(in), group);
-  return damage(in, PMPI_Alltoall(out, out_count, out_type, in, in_count, in_type, group));
-}
+// A collective and its nonblocking twin. The parameters, less the communicator `group`, include the result `in`.
+#define SPY_LIST(...) __VA_ARGS__
+#define SPY_ON(Blocking, Nonblocking, parameters, arguments, description)            \
+  int MPI_##Blocking(SPY_LIST parameters, MPI_Comm group) {                          \
+    note(#Blocking + (description), group);                                          \
+    return damage(in, PMPI_##Blocking(SPY_LIST arguments, group));                   \
+  }                                                                                  \
+  int MPI_##Nonblocking(SPY_LIST parameters, MPI_Comm group, MPI_Request* request) { \
+    note(#Nonblocking + (description), group);                                       \
+    posted_receive = in;                                                             \
+    return PMPI_##Nonblocking(SPY_LIST arguments, group, request);                   \
+  }
 
-int MPI_Alltoallv(const void* out, const int* out_counts, const int* out_starts, MPI_Datatype out_type, void* in,
-                  const int* in_counts, const int* in_starts, MPI_Datatype in_type, MPI_Comm group) {
-  const auto blocks = [size = size_of(group)](const int* counts, const int* starts, MPI_Datatype type) {
-    return list(counts, size) + (type == MPI_BYTE ? " bytes at " : " others at ") + list(starts, size);
-  };
-  note("Alltoallv " + blocks(out_counts, out_starts, out_type) + at(out) + " to " +
-           blocks(in_counts, in_starts, in_type) + at(in),
-       group);
-  return damage(in, PMPI_Alltoallv(out, out_counts, out_starts, out_type, in, in_counts, in_starts, in_type, group));
-}
+#define SPY_ON_REDUCTION(Blocking, Nonblocking)                                                       \
+  SPY_ON(Blocking, Nonblocking, (const void* out, void* in, int count, MPI_Datatype type, MPI_Op op), \
+         (out, in, count, type, op), reduction(out, in, count, type, op))
 
-int MPI_Reduce(const void* out, void* in, int count, MPI_Datatype type, MPI_Op op, int root, MPI_Comm group) {
-  note("Reduce " + amount(count, type) + operation(op) + at(out) + " to" + at(in) + " root " + std::to_string(root),
-       group);
-  return PMPI_Reduce(out, in, count, type, op, root, group);
-}
+// One side of a collective of blocks: its parameters, its arguments and its description.
+#define EVEN(side) side, int side##_count, MPI_Datatype side##_type
+#define EVEN_ARGUMENTS(side) side, side##_count, side##_type
+#define VARYING(side) side, const int *side##_counts, const int *side##_starts, MPI_Datatype side##_type
+#define VARYING_ARGUMENTS(side) side, side##_counts, side##_starts, side##_type
+#define EVEN_TEXT(side) block(EVEN_ARGUMENTS(side))
+#define VARYING_TEXT(side) blocks(VARYING_ARGUMENTS(side), group)
 
-int MPI_Allreduce(const void* out, void* in, int count, MPI_Datatype type, MPI_Op op, MPI_Comm group) {
-  note("Allreduce " + amount(count, type) + operation(op) + at(out) + " to" + at(in), group);
-  return PMPI_Allreduce(out, in, count, type, op, group);
-}
+#define SPY_ON_BLOCKS(Blocking, Nonblocking, OUT, IN)                                                             \
+  SPY_ON(Blocking, Nonblocking, (const void* OUT(out), void* IN(in)), (OUT##_ARGUMENTS(out), IN##_ARGUMENTS(in)), \
+         OUT##_TEXT(out) + " to" + IN##_TEXT(in))
+#define SPY_ON_ROOTED_BLOCKS(Blocking, Nonblocking, OUT, IN)                    \
+  SPY_ON(Blocking, Nonblocking, (const void* OUT(out), void* IN(in), int root), \
+         (OUT##_ARGUMENTS(out), IN##_ARGUMENTS(in), root), OUT##_TEXT(out) + " to" + IN##_TEXT(in) + rooted(root))
+
+SPY_ON_REDUCTION(Allreduce, Iallreduce)
+SPY_ON_REDUCTION(Scan, Iscan)
+SPY_ON_REDUCTION(Exscan, Iexscan)
+SPY_ON_REDUCTION(Reduce_scatter_block, Ireduce_scatter_block)
+SPY_ON(Reduce, Ireduce, (const void* out, void* in, int count, MPI_Datatype type, MPI_Op op, int root),
+       (out, in, count, type, op, root), reduction(out, in, count, type, op) + rooted(root))
+SPY_ON(Reduce_scatter, Ireduce_scatter, (const void* out, void* in, const int* counts, MPI_Datatype type, MPI_Op op),
+       (out, in, counts, type, op), reduction(out, in, list(counts, size_of(group)), type, op))
+SPY_ON_BLOCKS(Alltoall, Ialltoall, EVEN, EVEN)
+SPY_ON_BLOCKS(Alltoallv, Ialltoallv, VARYING, VARYING)
+SPY_ON_BLOCKS(Allgather, Iallgather, EVEN, EVEN)
+SPY_ON_BLOCKS(Allgatherv, Iallgatherv, EVEN, VARYING)
+SPY_ON_ROOTED_BLOCKS(Gather, Igather, EVEN, EVEN)
+SPY_ON_ROOTED_BLOCKS(Gatherv, Igatherv, EVEN, VARYING)
+SPY_ON_ROOTED_BLOCKS(Scatter, Iscatter, EVEN, EVEN)
+SPY_ON_ROOTED_BLOCKS(Scatterv, Iscatterv, VARYING, EVEN)
 
 int MPI_Comm_create_group(MPI_Comm parent, MPI_Group members, int tag, MPI_Comm* made) {
   const int status = PMPI_Comm_create_group(parent, members, tag, made);

@@ -5,39 +5,37 @@
 #include <vector>
 
 #include "runtime/execute/own_collectives.h"
-#include "runtime/transport/mpi/large_types.h"
-#include "runtime/transport/mpi/step_link.h"
+#include "runtime/transport/mpi/library_calls.h"
 
 namespace parlance::transport::mpi {
 
-/// The program's collectives, each as the MPI call of its kind unless `own` takes it.
+/// Gives each of the program's collectives its Call: the MPI function of its kind, unless `own` takes it.
 class Collectives {
  public:
-  Collectives(std::string_view reduction_operator, LargeTypes& types, execute::OwnCollectives& own);
+  Collectives(std::string_view default_operator, LargeTypes& types, execute::OwnCollectives& own,
+              Background& background)
+      : default_operator_(default_operator), types_(types), own_(own), background_(background) {}
 
   /// Every member of each group must call this.
   void make_communicators(const plan::Needs& needs);
 
-  /// Where `own` sends its messages. No receive of the program's may match them.
-  void reserve_for_own(MPI_Comm communicator, int tag) { link_ = {&types_, communicator, tag}; }
+  /// Where the blocking collectives of `own` send their messages. No receive of the program's may match them.
+  void reserve_for_own(MPI_Comm communicator, int tag) { link_ = {&types_, &background_, communicator, tag}; }
 
   void prepare(execute::ReadyCollective& ready);
-  void perform(const execute::ReadyCollective& ready);
 
-  /// `MPI_Bcast()*2 MPI_Alltoall()*1`: how often each stands in the plan.
-  [[nodiscard]] std::string multicast_functions() const;
+  /// For the log's epilogue: how often each function stands in the plan, as `MPI_Bcast()*2 MPI_Alltoall()*1`.
+  [[nodiscard]] log::Entries entries() const;
 
  private:
-  void exchange(const plan::Exchange& exchange, const execute::ReadyCollective& ready, MPI_Comm group);
-  void combine(const plan::Combine& combine, const execute::ReadyCollective& ready, MPI_Comm group);
-  void prepare_exchange(const plan::Exchange& exchange, execute::ReadyCollective& ready);
-
-  MPI_Op operator_;
+  std::string default_operator_;
   LargeTypes& types_;
   execute::OwnCollectives& own_;
+  Background& background_;
   StepLink link_;
-  std::vector<MPI_Comm> communicators_;
-  std::vector<MPI_Datatype> block_types_;  ///< the arguments of MPI_Alltoallw
+  Staging staging_;
+  std::vector<Communicator> communicators_;  ///< by GroupId
+  std::map<std::string, Int> functions_;
   std::map<std::string, Int> multicast_functions_;
 };
 

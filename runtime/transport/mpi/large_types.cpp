@@ -9,6 +9,14 @@ Extent LargeTypes::extent_of(Int size, Int offset) {
   if (size == 0 || (size <= INT_MAX && offset == 0)) {
     return {static_cast<int>(size), MPI_BYTE};
   }
+  return {1, type_of(size, offset)};
+}
+
+Extent LargeTypes::block_of(Int size, Int count) {
+  return size > INT_MAX / count ? Extent{1, type_of(size, 0)} : extent_of(size);
+}
+
+MPI_Datatype LargeTypes::type_of(Int size, Int offset) {
   const auto [entry, is_new] = types_.try_emplace({size, offset}, MPI_DATATYPE_NULL);
   if (is_new) {
     constexpr int kChunkBytes = 1 << 30;
@@ -21,7 +29,7 @@ Extent LargeTypes::extent_of(Int size, Int offset) {
     MPI_Type_commit(&entry->second);
     MPI_Type_free(&chunk);
   }
-  return {1, entry->second};
+  return entry->second;
 }
 
 void LargeTypes::release() {

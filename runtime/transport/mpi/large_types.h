@@ -20,10 +20,15 @@ class LargeTypes {
   /// Makes the type the first time, so ask once before the clock runs.
   Extent extent_of(Int size, Int offset = 0);
 
+  /// For one of a row of `count` equal blocks. Libraries multiply the two counts in an int.
+  Extent block_of(Int size, Int count);
+
   /// Before MPI_Finalize.
   void release();
 
  private:
+  MPI_Datatype type_of(Int size, Int offset);
+
   std::map<std::pair<Int, Int>, MPI_Datatype> types_;
 };
 

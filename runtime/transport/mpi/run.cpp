@@ -8,9 +8,9 @@
 
 #include "runtime/execute/dispatch.h"
 #include "runtime/execute/job.h"
-#include "runtime/log/system_facts.h"
+#include "runtime/transport/mpi/attentive_wire.h"
+#include "runtime/transport/mpi/collectives.h"
 #include "runtime/transport/mpi/launcher.h"
-#include "runtime/transport/mpi/wire.h"
 
 namespace parlance::transport::mpi {
 namespace {
@@ -47,20 +47,43 @@ std::string library_version() {
   return version.substr(0, version.find_last_not_of("; ") + 1);
 }
 
-std::vector<std::string> gather_all(std::string_view text) {
+/// A collective of the runtime's, over all processors.
+template <auto kBlocking, auto kNonblocking, typename... Arguments>
+void together(Background& background, Arguments... arguments) {
+  if (!background.has_own()) {
+    kBlocking(arguments..., MPI_COMM_WORLD);
+    return;
+  }
+  MPI_Request request = MPI_REQUEST_NULL;
+  kNonblocking(arguments..., MPI_COMM_WORLD, &request);
+  background.attend(request);
+  PMPI_Wait(&request, MPI_STATUS_IGNORE);
+}
+
+/// Every processor's text, on all of them or on processor 0 alone. All learn the lengths, and so fail together.
+std::vector<std::string> gather_texts(Background& background, std::string_view text, bool on_all) {
   int members = 0;
   PMPI_Comm_size(MPI_COMM_WORLD, &members);
   const auto mine = static_cast<int>(std::min<std::size_t>(text.size(), INT_MAX));
   std::vector<int> lengths(static_cast<std::size_t>(members));
-  PMPI_Allgather(&mine, 1, MPI_INT, lengths.data(), 1, MPI_INT, MPI_COMM_WORLD);
+  together<PMPI_Allgather, PMPI_Iallgather>(background, &mine, 1, MPI_INT, lengths.data(), 1, MPI_INT);
   const Int total = std::accumulate(lengths.begin(), lengths.end(), Int{0});
   if (total >= INT_MAX) {
-    throw Error("the tasks have more than 2 GiB of tags and plans to agree on");
+    throw Error("the tasks have more than 2 GiB of tags, plans or cells to share");
   }
   std::vector<int> starts(lengths.size());
   std::exclusive_scan(lengths.begin(), lengths.end(), starts.begin(), 0);
-  std::string all(static_cast<std::size_t>(total), '\0');
-  PMPI_Allgatherv(text.data(), mine, MPI_BYTE, all.data(), lengths.data(), starts.data(), MPI_BYTE, MPI_COMM_WORLD);
+  int rank = 0;
+  PMPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  std::string all(static_cast<std::size_t>(on_all || rank == 0 ? total : 0), '\0');
+  if (on_all) {
+    together<PMPI_Allgatherv, PMPI_Iallgatherv>(background, text.data(), mine, MPI_BYTE, all.data(), lengths.data(),
+                                                starts.data(), MPI_BYTE);
+  } else {
+    together<PMPI_Gatherv, PMPI_Igatherv>(background, text.data(), mine, MPI_BYTE, all.data(), lengths.data(),
+                                          starts.data(), MPI_BYTE, 0);
+    lengths.resize(rank == 0 ? lengths.size() : 0);
+  }
   std::vector<std::string> texts;
   texts.reserve(lengths.size());
   for (std::size_t i = 0; i < lengths.size(); ++i) {
@@ -77,8 +100,8 @@ class MpiTransport final : public execute::Transport {
   MpiTransport(const Settings& settings, bool has_embedded_code)
       : settings_(settings),
         has_embedded_code_(has_embedded_code),
-        own_(execute::OwnCollectives::Native::kDefault, settings.reduction_operator),
-        collectives_(settings.reduction_operator, types_, own_) {}
+        own_(execute::OwnCollectives::Native::kDefault),
+        collectives_(settings.reduction_operator, types_, own_, background_) {}
 
   [[nodiscard]] std::string backend_name() const override { return "c_mpi (C++ + MPI)"; }
 
@@ -122,39 +145,50 @@ class MpiTransport final : public execute::Transport {
     return entries;
   }
 
-  [[nodiscard]] log::Entries epilogue_entries() const override {
-    const std::string functions = collectives_.multicast_functions();
-    return functions.empty() ? log::Entries() : log::Entries{{"Multicast functions used (statically)", functions}};
-  }
+  [[nodiscard]] log::Entries epilogue_entries() const override { return collectives_.entries(); }
 
-  void barrier() override { PMPI_Barrier(MPI_COMM_WORLD); }
+  void barrier() override { together<PMPI_Barrier, PMPI_Ibarrier>(background_); }
 
   Int minimum(Int value) override {
     Int lowest = 0;
-    PMPI_Allreduce(&value, &lowest, 1, MPI_INT64_T, MPI_MIN, MPI_COMM_WORLD);
+    together<PMPI_Allreduce, PMPI_Iallreduce>(background_, &value, &lowest, 1, MPI_INT64_T, MPI_MIN);
     return lowest;
   }
 
   void sum(std::span<std::uint64_t> values) override {
     const std::vector mine(values.begin(), values.end());
-    PMPI_Allreduce(mine.data(), values.data(), static_cast<int>(mine.size()), MPI_UINT64_T, MPI_SUM, MPI_COMM_WORLD);
+    together<PMPI_Allreduce, PMPI_Iallreduce>(background_, mine.data(), values.data(), static_cast<int>(mine.size()),
+                                              MPI_UINT64_T, MPI_SUM);
   }
 
   std::string broadcast(std::string text, Int root) override {
     auto length = static_cast<int>(text.size());
-    PMPI_Bcast(&length, 1, MPI_INT, static_cast<int>(root), MPI_COMM_WORLD);
+    together<PMPI_Bcast, PMPI_Ibcast>(background_, &length, 1, MPI_INT, static_cast<int>(root));
     text.resize(static_cast<std::size_t>(length));
-    PMPI_Bcast(text.data(), length, MPI_BYTE, static_cast<int>(root), MPI_COMM_WORLD);
+    together<PMPI_Bcast, PMPI_Ibcast>(background_, text.data(), length, MPI_BYTE, static_cast<int>(root));
     return text;
   }
 
-  std::vector<std::string> gather(std::string_view text) override { return gather_all(text); }
+  std::vector<std::string> gather(std::string_view text) override { return gather_texts(background_, text, true); }
+  std::vector<std::string> gather_at_first(std::string_view text) override {
+    return gather_texts(background_, text, false);
+  }
+
+  [[nodiscard]] std::string_view default_operator() const override { return settings_.reduction_operator; }
+
+  // Asking MPI who shares memory would make a communicator.
+  std::string host_identity() override {
+    std::array<char, MPI_MAX_PROCESSOR_NAME + 1> name{};
+    int length = 0;
+    PMPI_Get_processor_name(name.data(), &length);
+    return name.data();
+  }
 
   void prepare(const plan::Needs& needs) override {
-    requests_.assign(static_cast<std::size_t>(needs.most_pending), MPI_REQUEST_NULL);
+    requests_ = Requests(needs.most_pending);
     // Which communicators are needed depends on the algorithms, and making one would wait for a member that has failed.
     try {
-      own_.prepare(*this, needs, log::host_name());
+      own_.prepare(*this, needs);
     } catch (...) {
       minimum(0);
       throw;
@@ -169,19 +203,16 @@ class MpiTransport final : public execute::Transport {
       PMPI_Comm_dup(MPI_COMM_WORLD, &communicator);
     }
     collectives_.reserve_for_own(communicator, largest_tag_);
+    if (own_.pending() != nullptr) {
+      background_.adopt(*own_.pending(), needs.most_pending);
+    }
   }
 
   void prepare_message(Int size) override { types_.extent_of(size); }
   void prepare_collective(execute::ReadyCollective& collective) override { collectives_.prepare(collective); }
 
   void run(execute::Processor& processor, execute::Instruction* code) override {
-    if (settings_.synchronous_sends) {
-      Wire<true> wire(requests_.data(), types_, collectives_);
-      execute::dispatch(wire, processor, code);
-    } else {
-      Wire<false> wire(requests_.data(), types_, collectives_);
-      execute::dispatch(wire, processor, code);
-    }
+    settings_.synchronous_sends ? run_on_wire<true>(processor, code) : run_on_wire<false>(processor, code);
   }
 
   void finish() override {
@@ -197,13 +228,25 @@ class MpiTransport final : public execute::Transport {
   }
 
  private:
+  template <bool kSynchronous>
+  void run_on_wire(execute::Processor& processor, execute::Instruction* code) {
+    if (background_.is_used()) {
+      AttentiveWire<kSynchronous> wire(requests_, types_, background_);
+      execute::dispatch(wire, processor, code);
+    } else {
+      Wire<kSynchronous> wire(requests_, types_);
+      execute::dispatch(wire, processor, code);
+    }
+  }
+
   Settings settings_;
   bool has_embedded_code_;
   int rank_ = 0;
   int size_ = 1;
   int largest_tag_ = 32767;  ///< the least that the standard allows
-  std::vector<MPI_Request> requests_;
+  Requests requests_;
   LargeTypes types_;
+  Background background_{types_};
   execute::OwnCollectives own_;
   Collectives collectives_;
 };

@@ -1,17 +1,23 @@
 #pragma once
 
-#include "runtime/execute/code.h"
-#include "runtime/transport/mpi/large_types.h"
+#include <array>
+
+#include "runtime/transport/mpi/background.h"
 
 namespace parlance::transport::mpi {
 
-/// Carries the steps of execute::OwnCollectives. One tag serves all: two members meet their collectives in one order.
+/// Carries the steps of a blocking execute::Routine. One tag serves all: two members meet those in one order.
 struct StepLink {
   LargeTypes* types = nullptr;
+  Background* background = nullptr;
   MPI_Comm communicator = MPI_COMM_WORLD;
   int tag = 0;
 
   void step(const execute::ReadyMessage* send, const execute::ReadyMessage* receive) const {
+    if (background->is_busy()) [[unlikely]] {
+      step_beside_background(send, receive);
+      return;
+    }
     if (receive == nullptr) {
       put(*send);
       return;
@@ -25,6 +31,14 @@ struct StepLink {
     MPI_Irecv(receive->data, extent.count, extent.type, receive->peer, tag, communicator, &request);
     put(*send);
     MPI_Wait(&request, MPI_STATUS_IGNORE);
+  }
+
+  void step_beside_background(const execute::ReadyMessage* send, const execute::ReadyMessage* receive) const {
+    std::array<MPI_Request, 2> requests{MPI_REQUEST_NULL, MPI_REQUEST_NULL};
+    post_step(*types, send, receive, tag, communicator, requests.data());
+    background->attend(requests[0]);
+    background->attend(requests[1]);
+    MPI_Waitall(2, requests.data(), MPI_STATUSES_IGNORE);
   }
 
   void put(const execute::ReadyMessage& message) const {

@@ -23,6 +23,7 @@ enum class FrameKind : std::uint8_t {
 /// Programs' tags are not negative.
 inline constexpr std::int32_t kCollectiveTag = -1;
 inline constexpr std::int32_t kAlignmentTag = -2;
+inline constexpr std::int32_t kFirstStreamTag = -3;  ///< those of pending collectives go down from here
 
 /// What each end has before anything has been lent, and the most that it can have.
 inline constexpr Int kFirstCredit = 64 << 10;

@@ -82,6 +82,26 @@ void Mesh::require_work() {
 
 bool Mesh::is_writing() const { return std::ranges::any_of(busy_, &Channel::wants_to_write); }
 
+/// Returns whether any bytes moved.
+[[gnu::always_inline]] inline bool Mesh::try_busy_channels() {
+  if (busy_.size() > kMostTriedInTurn) {
+    return poll_channels(Attention::kRequests, 0);
+  }
+  bool has_moved = false;
+  for (Channel* channel : busy_) {
+    has_moved = advance(*channel, Reading::kWanted) || has_moved;
+  }
+  return has_moved;
+}
+
+void Mesh::poll_for_background() {
+  advance_background();
+  if (!drop_idle_channels()) {
+    try_busy_channels();
+    advance_background();
+  }
+}
+
 Mesh::Attention Mesh::begin_wait() {
   has_taken_early_ = false;
   return wary_waits_ > 0 ? Attention::kEverything : Attention::kRequests;
@@ -108,15 +128,8 @@ void Mesh::spin_until(const Int& unfinished) {
   Int idle_since = 0;
   for (int idle_tries = 0; unfinished != 0;) {
     require_work();
-    bool has_moved = false;
-    if (attention == Attention::kRequests && busy_.size() <= kMostTriedInTurn) {
-      for (Channel* channel : busy_) {
-        has_moved = advance(*channel, Reading::kWanted) || has_moved;
-      }
-    } else {
-      has_moved = poll_channels(attention, 0);
-    }
-    if (has_moved) {
+    const bool has_moved = attention == Attention::kRequests ? try_busy_channels() : poll_channels(attention, 0);
+    if (advance_background() || has_moved) {
       idle_tries = 0;
       idle_since = 0;
     } else if (++idle_tries == kTriesPerReading) {
@@ -146,6 +159,7 @@ void Mesh::sleep_until(const Int& unfinished) {
                                    : poll_channels(attention, Channel::kPatienceMs))) {
       attention = Attention::kEverything;
     }
+    advance_background();
   }
   end_wait(attention == Attention::kEverything);
 }
@@ -181,6 +195,7 @@ bool Mesh::poll_channels(Attention attention, int milliseconds, int descriptor) 
 void Mesh::serve_until_readable(int descriptor) {
   do {
     poll_channels(Attention::kEverything, -1, descriptor);
+    advance_background();
   } while (polled_.back().revents == 0);
 }
 

@@ -5,6 +5,7 @@
 #include <map>
 #include <vector>
 
+#include "runtime/execute/pending_collectives.h"
 #include "runtime/transport/sockets/bare_channel.h"
 #include "runtime/transport/sockets/own_mail.h"
 #include "runtime/transport/sockets/settings.h"
@@ -54,8 +55,19 @@ class Mesh {
     list(channel);
   }
 
+  /// From now on every wait also advances these.
+  void set_background(execute::PendingCollectives& collectives) { background_ = &collectives; }
+
+  /// Moves pending collectives as far as they go without waiting.
+  void nudge() {
+    if (background_ != nullptr && background_->is_busy()) [[unlikely]] {
+      poll_for_background();
+    }
+  }
+
   /// Returns when the requests that share this counter are finished.
   void complete(const Int& unfinished) {
+    nudge();
     if (unfinished != 0) {
       waiting_ == Waiting::kSpin ? spin_until(unfinished) : sleep_until(unfinished);
     }
@@ -92,6 +104,11 @@ class Mesh {
     }
   }
 
+  /// Must follow all reading and writing, or a task could sleep while a pending collective has a step to take.
+  bool advance_background() { return background_ != nullptr && background_->advance(); }
+
+  void poll_for_background();
+  bool try_busy_channels();
   Attention begin_wait();
   void end_wait(bool has_lost_patience);
   void spin_until(const Int& unfinished);
@@ -105,6 +122,7 @@ class Mesh {
 
   std::int32_t rank_;
   Waiting waiting_;
+  execute::PendingCollectives* background_ = nullptr;
   std::vector<std::int32_t> peers_;
   std::vector<std::unique_ptr<Channel>> channels_;  ///< by task
   std::vector<BareChannel*> bare_;                  ///< the same, where they are bare

@@ -7,6 +7,7 @@
 
 #include "runtime/execute/dispatch.h"
 #include "runtime/execute/job.h"
+#include "runtime/execute/own_collectives.h"
 #include "runtime/transport/sockets/connections.h"
 #include "runtime/transport/sockets/local_launch.h"
 #include "runtime/transport/sockets/packing.h"
@@ -106,10 +107,28 @@ class SocketTransport final : public execute::Transport {
   }
 
   std::vector<std::string> gather(std::string_view text) override { return control_->gather(text); }
+
+  std::vector<std::string> gather_at_first(std::string_view text) override {
+    std::vector<std::string> texts(static_cast<std::size_t>(processor() == 0 ? size() : 0));
+    for (auto& [sender, letter] : control_->deliver({{0, std::string(text)}})) {
+      texts[static_cast<std::size_t>(sender)] = std::move(letter);
+    }
+    return texts;
+  }
+
+  std::string host_identity() override {
+    if (placement_.places.empty()) {
+      placement_ = find_placement(*control_, settings_);
+    }
+    return placement_.places[static_cast<std::size_t>(processor())];
+  }
+
   void preview(const plan::Piece& plan) override { whole_plan_ = &plan; }
   void prepare(const plan::Needs& needs) override;
   void prepare_message(Int /*size*/) override {}
-  void prepare_collective(execute::ReadyCollective& collective) override { collectives_.link(collective); }
+  void prepare_collective(execute::ReadyCollective& collective) override {
+    collective.prepared = std::make_unique<execute::Routine>(collectives_.link(collective));
+  }
   void run(execute::Processor& processor, execute::Instruction* code) override;
 
   void finish() override {
@@ -148,7 +167,7 @@ class SocketTransport final : public execute::Transport {
   std::optional<Briefing> briefing_;
   Settings settings_;
   Inheritance inheritance_;
-  execute::OwnCollectives collectives_{execute::OwnCollectives::Native::kAbsent, "MPI_SUM"};
+  execute::OwnCollectives collectives_{execute::OwnCollectives::Native::kAbsent};
   std::optional<Control> control_;
   const plan::Piece* whole_plan_ = nullptr;
   Placement placement_;
@@ -159,8 +178,17 @@ class SocketTransport final : public execute::Transport {
 };
 
 void SocketTransport::prepare(const plan::Needs& needs) {
-  placement_ = find_placement(*control_, settings_);
-  collectives_.prepare(*this, needs, placement_.places[static_cast<std::size_t>(processor())]);
+  host_identity();  // finds the placement
+  // Making the connections would wait for a task that has failed.
+  try {
+    collectives_.prepare(*this, needs);
+  } catch (...) {
+    minimum(0);
+    throw;
+  }
+  if (minimum(1) == 0) {
+    return;
+  }
   std::set<std::int32_t> peers = collectives_.peers();
   peers.insert(needs.peers.begin(), needs.peers.end());
   std::optional<Connections> connections =
@@ -175,7 +203,7 @@ void SocketTransport::prepare(const plan::Needs& needs) {
   family_ = connections->family;
   waiting_ = settings_.waiting.value_or(placement_.crowding ? Waiting::kSleep : Waiting::kSpin);
   mesh_.emplace(static_cast<std::int32_t>(processor()), size(), std::move(connections->by_peer), waiting_);
-  wire_.emplace(*mesh_, needs.most_pending, collectives_);
+  wire_.emplace(*mesh_, needs.most_pending, collectives_.pending());
   // A peer may need a pending message of ours before it can come to the next barrier.
   control_->wait_with([this](int bell) { on_the_mesh([&] { mesh_->serve_until_readable(bell); }); });
 }

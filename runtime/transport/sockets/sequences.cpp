@@ -51,7 +51,7 @@ class Digest {
   std::uint64_t power_ = 1;
 };
 
-enum Mark : std::uint8_t { kMessage, kCollective, kTimedLoopEdge };
+enum Mark : std::uint8_t { kMessage, kCollective, kAlignment };
 
 /// By peer: what is received, then what is sent.
 using Digests = std::unordered_map<std::int32_t, std::array<Digest, 2>>;
@@ -143,8 +143,9 @@ class Digester {
       std::visit(
           Overloaded{[&](const plan::Transfer& transfer) { add(digests, transfer); },
                      [&](const std::shared_ptr<const plan::Collective>& collective) { add(digests, *collective); },
-                     [&](const plan::BeginTimedLoop&) { add_timed_loop_edge(digests); },
-                     [&](const plan::EndTimedLoop&) { add_timed_loop_edge(digests); },
+                     [&](const plan::BeginTimedLoop&) { add_alignment(digests); },
+                     [&](const plan::EndTimedLoop&) { add_alignment(digests); },
+                     [&](plan::Mark mark) { mark == plan::Mark::kEndSharedTable ? add_alignment(digests) : void(); },
                      [&](const plan::Repeat& loop) {
                        for (const auto& [peer, body] : digest(end - loop.length, end)) {
                          digests[peer][0].append(body[0].repeated(loop.count));
@@ -227,9 +228,9 @@ class Digester {
   }
 
   // The runtime sends to every peer there.
-  void add_timed_loop_edge(Digests& digests) const {
+  void add_alignment(Digests& digests) const {
     for (const std::int32_t peer : peers_) {
-      std::ranges::for_each(digests[peer], [](Digest& direction) { direction.append({kTimedLoopEdge}); });
+      std::ranges::for_each(digests[peer], [](Digest& direction) { direction.append({kAlignment}); });
     }
   }
 

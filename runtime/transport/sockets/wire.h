@@ -5,17 +5,23 @@
 #include <span>
 #include <vector>
 
-#include "runtime/execute/own_collectives.h"
+#include "runtime/execute/pending_collectives.h"
 #include "runtime/transport/sockets/mesh.h"
-#include "runtime/values/error.h"
 
 namespace parlance::transport::sockets {
 
 /// The calls on the clock, as runtime/execute/dispatch.h lists them. It throws what a Channel does.
-class Wire {
+class Wire final : private execute::PendingCollectives::Carrier {
  public:
-  Wire(Mesh& mesh, Int most_pending, execute::OwnCollectives& collectives)
-      : mesh_(mesh), pending_(static_cast<std::size_t>(most_pending)), collectives_(collectives) {}
+  /// `collectives` is null if none is asynchronous.
+  Wire(Mesh& mesh, Int most_pending, execute::PendingCollectives* collectives)
+      : mesh_(mesh), pending_(static_cast<std::size_t>(most_pending)), collectives_(collectives) {
+    if (collectives != nullptr) {
+      lanes_.resize(collectives->lane_count());
+      collectives->set_carrier(*this);
+      mesh.set_background(*collectives);
+    }
+  }
 
   void send(const execute::ReadyMessage& message) {
     start_send(message, message.tag);
@@ -29,10 +35,12 @@ class Wire {
 
   void post_send(const execute::ReadyMessage& message, std::size_t slot) {
     mesh_.send(message.peer, prepare(pending_[slot], message, message.tag, unfinished_));
+    mesh_.nudge();
   }
 
   void post_receive(const execute::ReadyMessage& message, std::size_t slot) {
     mesh_.receive(message.peer, prepare(pending_[slot], message, message.tag, unfinished_));
+    mesh_.nudge();
   }
 
   Int transfer(const execute::Instruction& instruction, std::size_t slot) {
@@ -76,10 +84,16 @@ class Wire {
     return sizes;
   }
 
-  void collective(const execute::ReadyCollective& ready) { collectives_.perform(*this, ready); }
+  void collective(const execute::ReadyCollective& ready) {
+    mesh_.nudge();
+    routine_of(ready).perform(*this);
+  }
 
-  void post_collective(const execute::ReadyCollective& /*ready*/, std::size_t /*slot*/) {
-    throw Error("asynchronous collectives cannot run yet");
+  /// The slot's request only stands for the collective among what is awaited.
+  void post_collective(const execute::ReadyCollective& ready, std::size_t slot) {
+    prepare(pending_[slot], {}, kCollectiveTag, unfinished_);
+    collectives_->post(routine_of(ready), slot);
+    mesh_.nudge();
   }
 
   /// One step of a collective. Nothing is read before the task waits, so the receive may as well come second.
@@ -101,6 +115,30 @@ class Wire {
   }
 
  private:
+  struct Lane {
+    Request send;
+    Request receive;
+    Int unfinished = 0;
+  };
+
+  static execute::Routine& routine_of(const execute::ReadyCollective& ready) {
+    return static_cast<execute::Routine&>(*ready.prepared);
+  }
+
+  void start(std::size_t number, const execute::ReadyMessage* send, const execute::ReadyMessage* receive,
+             std::int32_t stream) override {
+    Lane& lane = lanes_[number];
+    if (receive != nullptr) {
+      mesh_.receive(receive->peer, prepare(lane.receive, *receive, kFirstStreamTag - stream, lane.unfinished));
+    }
+    if (send != nullptr) {
+      mesh_.send(send->peer, prepare(lane.send, *send, kFirstStreamTag - stream, lane.unfinished));
+    }
+  }
+
+  bool is_done(std::size_t lane) override { return lanes_[lane].unfinished == 0; }
+  void finish(std::size_t slot) override { pending_[slot].finish(); }
+
   void start_send(execute::ReadyMessage rest, std::int32_t tag) {
     if (!mesh_.send_at_once(rest.peer, rest.data, rest.size)) {
       mesh_.send(rest.peer, prepare(blocking_send_, rest, tag, blocking_));
@@ -128,7 +166,8 @@ class Wire {
   Int blocking_ = 0;
   std::vector<Request> pending_;
   Int unfinished_ = 0;
-  execute::OwnCollectives& collectives_;
+  execute::PendingCollectives* collectives_;
+  std::vector<Lane> lanes_;
 };
 
 }  // namespace parlance::transport::sockets

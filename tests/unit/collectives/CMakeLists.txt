@@ -1,1 +1,1 @@
-parlance_unit_tests(collectives_tests parlance_collectives)
+parlance_unit_tests(collectives_tests parlance_execute)
