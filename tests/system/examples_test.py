@@ -28,13 +28,29 @@ SMALL = {
     "reduction_order": "--per-node=2 --length=4 --across-first=1",
     "ring": "--bytes=64 --reps=3 --shuffles=1",
     "torus_reduce": "--length=4",
+    "all_pairs": "--bytes=64 --reps=1 --percent=0",
+    "bisection": "--cuts=1 --reps=2 --bytes=64",
+    "congestion": "--rounds=1 --steps=3 --burst=2 --bytes=64",
+    "incast": "--bytes=64 --rounds=3",
+    "noise": "--samples=5",
+    "random_ring": "--rings=2 --reps=2 --bytes=64 --window=2",
+    "soak": "--phases=2 --duration=5 --bytes=1003",
+    "data_parallel": "--parameters=64 --buckets=2 --work=10 --steps=2",
+    "fft_transpose": "--side=4 --steps=2",
+    "halo3d": "--side=4 --work=10 --steps=2",
+    "pipeline_parallel": "--bytes=64 --batches=2 --work=10 --steps=2",
+    "traffic_matrix": "--steps=2",
+    "wavefront": "--bytes=64 --blocks=2 --work=5 --steps=1",
 }
+SMALL |= {path.stem: "--iterations=3 --warmups=1 --largest=8" for path in (ROOT / "examples/osu").iterdir()}
+SMALL |= {path.stem: "--iterations=3 --largest=2" for path in (ROOT / "examples/imb").iterdir()}
+SMALL["osu_barrier"] = "--iterations=3 --warmups=1"
 
-# Three tasks fill neither a square grid nor nodes of two.
-NEED_FOUR_TASKS = {"block_cyclic", "grid_shift", "grid_transpose", "reduction_order"}
+# Three tasks make neither a square grid, nor nodes of two, nor two groups.
+NEED_FOUR_TASKS = {"block_cyclic", "congestion", "grid_shift", "grid_transpose", "reduction_order"}
 
 # Columns that are not measurements, and start at 0.
-MAY_BE_ZERO = {"Bytes", "Offset (bytes)", "Order"}
+MAY_BE_ZERO = {"Bytes", "Offset (bytes)", "Order", "Cut", "Loaded", "Overlapped", "Receiver", "Throughput (MB/s)"}
 
 
 class FirstPrograms:

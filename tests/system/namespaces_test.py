@@ -1,11 +1,9 @@
 """Jobs across hosts that are network namespaces on a bridge, with links that can be slowed and cut."""
 
-import secrets
-import shutil
-import subprocess
 import unittest
 
-from sockets_harness import LEAVE_TRACES, SocketsTest
+from namespaces import NamespacesTest
+from sockets_harness import LEAVE_TRACES
 
 # These exist only inside the namespaces, which have no route out.
 ADDRESSES = {"alpha": "10.77.0.1", "beta": "10.77.0.2", "gamma": "10.77.0.3"}
@@ -41,13 +39,9 @@ if which = 5 then {
 EXCHANGE, STREAM, IDLE, BUSY, LATE_RECEIVER, LAST_MESSAGE = (f"--case={number}" for number in range(6))
 
 
-class Namespaces(SocketsTest):
+class Namespaces(NamespacesTest):
     def setUp(self):
         super().setUp()
-        self.environment["PATH"] += ":/usr/sbin:/sbin"
-        if not shutil.which("ip", path=self.environment["PATH"]):
-            self.skipTest("iproute2 is not installed")
-        self.prefix = f"parlance-test-{secrets.token_hex(4)}-"
         self.add_namespace("switch")
         self.probe("ip", "-n", self.prefix + "switch", "link", "add", "name", "bridge0", "up", "type", "bridge")
         for host, address in ADDRESSES.items():
@@ -56,24 +50,6 @@ class Namespaces(SocketsTest):
                        "master", "bridge0", "type", "veth", "peer", "name", "eth0", "netns", self.prefix + host)
             self.ip(host, f"address add {address}/24 dev eth0", "link set lo up", "link set eth0 up")
         self.shell = self.stand_in_shell({address: self.enter(host) for host, address in ADDRESSES.items()})
-
-    def probe(self, *words):
-        """Runs a command that needs a privilege or a kernel feature."""
-        result = subprocess.run(words, env=self.environment, capture_output=True, text=True, check=False)
-        if result.returncode != 0:
-            self.skipTest(f"{' '.join(words)}: {result.stderr.strip()}")
-
-    def add_namespace(self, name):
-        self.probe("ip", "netns", "add", self.prefix + name)
-        self.addCleanup(self.call, "ip", "netns", "delete", self.prefix + name)
-
-    def ip(self, name, *commands):
-        self.call("ip", "-n", self.prefix + name, "-batch", "-", stdin="\n".join(commands) + "\n")
-
-    def enter(self, host):
-        """The words that run a command on a host, under its own name."""
-        return [shutil.which("ip", path=self.environment["PATH"]), "netns", "exec", self.prefix + host,
-                "unshare", "--uts", "sh", "-c", 'hostname "$0" && exec "$@"', host]
 
     def start_job(self, hosts, *words):
         self.install(PROGRAM)
