@@ -144,17 +144,13 @@ Lines Statements::emit(const ir::Reduce& reduce) {
     lines.push_back("TaskSet " + receivers + ";");
     append(lines, tasks_.for_each_in(contributors.set, contributors.variable, [&](const std::string& task) {
       const std::string some = names_.temporary("some");
-      Lines body = tasks_.collect(*reduce.receivers, some, task);
+      Lines body = collect_targets(*reduce.receivers, some, contributors, task);
       body.push_back(receivers + ".unite(" + some + ");");
       if (!are_all_others(*reduce.receivers) && !ir::Uses(*reduce.receivers).mentions(contributors.variable)) {
         body.emplace_back("break;");
       }
       return body;
     }));
-    if (reduce.group_key) {
-      lines.push_back(fmt::format("{0} = {1}.targets({0}, {2});", receivers, contributors.group,
-                                  are_all_others(*reduce.receivers)));
-    }
   }
 
   Lines fields{".element = " + spelling_of(reduce.element), ".input = " + operand(reduce.input),

@@ -77,17 +77,20 @@ std::string explain(const std::vector<std::string>& calls, const TaskSet& group,
   const std::string cure =
       "; all members must make the same calls in the same order, so keep MY TASK and random numbers out of a "
       "collective and of the loops and conditions around it";
+  std::optional<Int> other;
   for (const Int member : group) {
-    const std::string& call = calls[static_cast<std::size_t>(member)];
-    const std::string other = " where " + noun + " " + std::to_string(member);
-    if (call.empty()) {
-      return opening + other + " has no more" + cure;
-    }
-    if (text_of(member) != text_of(speaker)) {
-      return opening + other + " comes to " + text_of(member) + " on line " + call.substr(0, call.find(' ')) + cure;
+    if (!other && text_of(member) != text_of(speaker)) {
+      other = member;
     }
   }
-  return opening + ", but they differ on who gives or gets how much" + cure;
+  if (!other) {
+    return opening + ", but they differ on who gives or gets how much" + cure;
+  }
+  const std::string& call = calls[static_cast<std::size_t>(*other)];
+  return opening + " where " + noun + " " + std::to_string(*other) +
+         (call.empty() ? " has no more"
+                       : " comes to " + text_of(*other) + " on line " + call.substr(0, call.find(' '))) +
+         cure;
 }
 
 }  // namespace

@@ -192,7 +192,7 @@ class Processor final : private plan::Moment {
   void end_shared_table();
   void begin_until(const plan::UntilKnown& request, Instruction* end);
   bool continue_until(Instruction* end);
-  bool start_measured_batch(Instruction* end);
+  void start_measured_batch(Instruction* end);
   void touch_buffer(Int number) const;
   void save_counters(std::vector<Counters>& stack);
   void resume_counters(std::vector<Counters>& stack);

@@ -55,20 +55,13 @@ void Processor::begin_until(const plan::UntilKnown& request, Instruction* end) {
   }
 }
 
-bool Processor::start_measured_batch(Instruction* end) {
+void Processor::start_measured_batch(Instruction* end) {
   const Int done = until_loop_->iterations;
-  const Int limit = until_loop_->request->repetitions.count;
-  if (done == limit) {
-    until_loop_.reset();
-    return false;
-  }
-  until_loop_->iterations = log::next_test(done, limit);
+  until_loop_->iterations = log::next_test(done, until_loop_->request->repetitions.count);
   end->loop.remaining = until_loop_->iterations - done;
-  return true;
 }
 
 bool Processor::continue_until(Instruction* end) {
-  const Int now = log::now_nanoseconds();
   const plan::UntilKnown& request = *until_loop_->request;
   enter(end);
   if (std::exchange(until_loop_->is_warming_up, false)) {
@@ -76,9 +69,13 @@ bool Processor::continue_until(Instruction* end) {
       transport_.barrier();
     }
     mark(plan::Mark::kEndWarmup);
-    return start_measured_batch(end);
+    if (request.repetitions.count > 0) {
+      start_measured_batch(end);
+      return true;
+    }
   }
 
+  const Int now = log::now_nanoseconds();
   log::Vote vote = log::kAbstention;
   if (suppressed_ == 0) {
     with_log([&](log::ProcessorLog& log) { vote = log.vote(); });
