@@ -14,6 +14,7 @@ struct Printer {
   const plan::Needs& needs;
   Int processor;
   PlanText& text;
+  bool warms_up = false;
 
   void print(Int line, const plan::Collective& collective) const {
     const plan::TaskSet& group = needs.groups[collective.group];
@@ -22,6 +23,7 @@ struct Printer {
         text.add(line, "gets a result of bytes", step.count * plan::size_of(step.element));
       }
     };
+    text.add_start(line, collective.asynchronous, collective.name);
     std::visit(Overloaded{
                    [&](const plan::Barrier&) { text.add_meeting(line, "barrier of", group); },
                    [&](const plan::Broadcast& broadcast) {
@@ -29,6 +31,10 @@ struct Printer {
                      text.add_multicast_bytes(line, broadcast.root, broadcast.root == processor ? 0 : broadcast.size);
                    },
                    [&](const plan::Exchange& exchange) {
+                     if (!exchange.is_multicast) {
+                       text.add_blocks(line, "exchange of", group, -1, exchange.sent[0].size, {});
+                       return;
+                     }
                      text.add_meeting(line, "multicast among", group);
                      auto block = exchange.received.begin();
                      for (const Int member : group) {
@@ -37,11 +43,20 @@ struct Printer {
                      }
                    },
                    [&](const plan::Combine& combine) {
-                     text.add(line, "contributes bytes", combine.count * plan::size_of(combine.element));
+                     if (collective.asynchronous || combine.form != Reducing::kWhole) {
+                       text.add_meeting(line, "one call with root " + std::to_string(combine.root) + " among", group);
+                     }
+                     if (combine.contributes) {
+                       text.add_reduction(line, combine.form, combine.op, combine.element,
+                                          combine.count * plan::size_of(combine.element));
+                     }
                      print_result(combine);
                    },
                    [&](const plan::Distribute& distribute) { print_result(distribute); },
-                   [](const plan::Blocks&) {},
+                   [&](const plan::Blocks& blocks) {
+                     text.add_blocks(line, blocks.scatters ? "scatter of" : "gather of", group, blocks.root,
+                                     blocks.size, blocks.sizes);
+                   },
                },
                collective.kind);
   }
@@ -55,16 +70,42 @@ struct Printer {
     }
   }
 
+  /// As often as in logical time.
+  void print(Int line, const plan::Repetitions& until, std::span<const plan::Operation> body) const {
+    for (Int done = 0; done < until.warmups; ++done) {
+      Printer{program, needs, processor, text, true}.print(body);
+    }
+    if (until.synchronize) {
+      text.add_meeting(line, "barrier of", needs.groups[0]);
+    }
+    for (Int done = 0; done < std::min<Int>(until.count, 32); ++done) {
+      print(body);
+    }
+  }
+
+  void print(Int line, const plan::Perform& perform) const {
+    if (!warms_up) {
+      text.add(line, perform.kind == plan::Perform::kLog      ? "log"
+                     : perform.kind == plan::Perform::kExpect ? "expect"
+                                                              : "output");
+    }
+  }
+
   void print(std::span<const plan::Operation> operations) const {
     for (std::size_t i = 0; i < operations.size(); ++i) {
       const Int line = program.sites[operations[i].site].line;
       std::visit(Overloaded{
                      [&](const plan::Transfer& one) {
+                       text.add_start(line, one.asynchronous, one.name);
                        text.add_transfer(line, one.sends, one.asynchronous, one.peer, one.tag, one.size);
                      },
-                     [&](const plan::Await&) { text.add(line, "await"); },
+                     [&](const plan::Await& await) { text.add(line, "await of name", await.name); },
                      [&](const std::shared_ptr<const plan::Collective>& collective) { print(line, *collective); },
-                     [&](const plan::Perform&) { text.add(line, "output"); },
+                     [&](const plan::Perform& perform) { print(line, perform); },
+                     [&](const plan::BeginTimedLoop& loop) {
+                       print(line, loop.until->repetitions, operations.subspan(i + 1, loop.length));
+                       i += loop.length;
+                     },
                      [&](plan::Mark mark) { print(line, mark); },
                      [&](const plan::Delay& one) { text.add(line, one.sleeps ? "sleep" : "compute", one.nanoseconds); },
                      [&](const plan::TouchRegion& touch) { text.add(line, "touch", touch.accesses); },

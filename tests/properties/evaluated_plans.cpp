@@ -1,6 +1,7 @@
 // evaluated_plans FILE: prints the plans that the interpreter's evaluator makes. Nothing is run, so they may deadlock.
 
 #include <fstream>
+#include <set>
 #include <sstream>
 #include <utility>
 
@@ -15,6 +16,7 @@ using interpret::EventKind;
 using interpret::Multicasts;
 using interpret::Operation;
 using interpret::Piece;
+using interpret::Verb;
 
 using Visit = std::function<void(const Operation&, Int peer)>;
 
@@ -36,12 +38,12 @@ void write_out(const Piece& piece, std::size_t begin, std::size_t end, const Vis
   for (std::size_t i = begin; i < end; ++i) {
     const Entry entry = piece.entries[i];
     const Operation& operation = piece.operations[entry.operation];
-    if (operation.verb == interpret::Verb::kRepeat) {
+    if (operation.verb == Verb::kRepeat) {
       for (Int done = 1; done < operation.amount; ++done) {
         write_out(piece, i - static_cast<std::size_t>(entry.peer), i, visit);
       }
       ++i;
-    } else if (operation.verb != interpret::Verb::kEnterWarmups && operation.verb != interpret::Verb::kLeaveWarmup) {
+    } else if (operation.verb != Verb::kEnterWarmups && operation.verb != Verb::kLeaveWarmup) {
       visit(operation, entry.peer);
     }
   }
@@ -53,30 +55,59 @@ void write_out(const std::vector<Piece>& pieces, std::size_t processor, const Vi
   }
 }
 
-/// Leaves out what is no operation in a compiled plan.
-void print(const Operation& operation, Int peer, Int line, bool& has_pending, PlanText& text) {
+void print_collective(const Operation& operation, Int seat, Int line, PlanText& text) {
+  const interpret::Collective& call = *operation.as<interpret::Collective>();
+  const Int root = call.has_root ? call.root : -1;
+  switch (operation.event) {
+    case EventKind::kSynchronize: text.add_meeting(line, "barrier of", call.members); break;
+    case EventKind::kMulticast: text.add_meeting(line, "multicast among", call.members); break;
+    case EventKind::kGather:
+      text.add_blocks(line, "gather of", call.members, root, operation.amount, call.sizes);
+      break;
+    case EventKind::kScatter:
+      text.add_blocks(line, "scatter of", call.members, root, operation.amount, call.sizes);
+      break;
+    case EventKind::kExchange: text.add_blocks(line, "exchange of", call.members, root, operation.amount, {}); break;
+    default:
+      if (operation.asynchronous || call.form != Reducing::kWhole) {
+        text.add_meeting(line, "one call with root " + std::to_string(root) + " among", call.members);
+      }
+      if ((seat & interpret::kContributes) != 0) {
+        text.add_reduction(line, call.form, call.op, call.element, operation.amount);
+      }
+      if ((seat & interpret::kReceives) != 0) {
+        text.add(line, "gets a result of bytes", operation.amount);
+      }
+  }
+}
+
+/// Leaves out what is no operation in a compiled plan. `pending` holds names.
+void print(const Operation& operation, Int peer, Int line, std::set<NameId>& pending, PlanText& text) {
+  if (operation.is_off_the_clock() || operation.verb == Verb::kDeclare || operation.verb == Verb::kEndTable) {
+    return;
+  }
+  text.add_start(line, operation.asynchronous, operation.name);
+  if (operation.asynchronous) {
+    pending.insert(operation.name);
+  }
+  if (operation.verb == Verb::kMeet || operation.verb == Verb::kStart) {
+    print_collective(operation, peer, line, text);
+    return;
+  }
   switch (operation.event) {
     case EventKind::kSend:
     case EventKind::kReceive:
-      has_pending = has_pending || operation.asynchronous;
       text.add_transfer(line, operation.event == EventKind::kSend, operation.asynchronous, peer, operation.tag,
                         operation.amount);
       break;
     case EventKind::kAwait:
-      if (std::exchange(has_pending, false)) {
-        text.add(line, "await");
+      if (std::erase_if(pending, [&](NameId name) { return operation.name == kUnnamed || name == operation.name; }) >
+          0) {
+        text.add(line, "await of name", operation.name);
       }
       break;
-    case EventKind::kSynchronize: text.add_meeting(line, "barrier of", operation.meeting->members); break;
-    case EventKind::kMulticast: text.add_meeting(line, "multicast among", operation.meeting->members); break;
-    case EventKind::kReduce:
-      if ((peer & interpret::kContributes) != 0) {
-        text.add(line, "contributes bytes", operation.amount);
-      }
-      if ((peer & interpret::kReceives) != 0) {
-        text.add(line, "gets a result of bytes", operation.amount);
-      }
-      break;
+    case EventKind::kLog: text.add(line, "log"); break;
+    case EventKind::kExpect: text.add(line, "expect"); break;
     case EventKind::kCompute:
       if (operation.amount > 0) {
         text.add(line, "compute", operation.amount);
@@ -97,13 +128,17 @@ void print(const ir::Program& program, const PlanCase& wanted, PlanText& text) {
   const std::vector<Piece> by_root = plan_of(program, wanted, Multicasts::kBuffered);
   for (Int processor = 0; processor < wanted.tasks; ++processor) {
     text.begin_processor(processor);
-    bool has_pending = false;
+    std::set<NameId> pending;
     write_out(as_calls, static_cast<std::size_t>(processor), [&](const Operation& operation, Int peer) {
-      print(operation, peer, program.sites[operation.site].line, has_pending, text);
+      print(operation, peer, program.sites[operation.site].line, pending, text);
     });
     write_out(by_root, static_cast<std::size_t>(processor), [&](const Operation& operation, Int peer) {
-      if (operation.verb == interpret::Verb::kListen) {
+      if (operation.verb == Verb::kListen) {
         text.add_multicast_bytes(program.sites[operation.site].line, peer, operation.amount);
+      } else if (operation.verb == Verb::kStart && operation.event == EventKind::kMulticast &&
+                 (peer & interpret::kContributes) == 0) {
+        text.add_multicast_bytes(program.sites[operation.site].line, operation.as<interpret::Collective>()->root,
+                                 operation.amount);
       }
     });
     text.end_processor();

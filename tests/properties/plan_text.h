@@ -37,6 +37,30 @@ class PlanText {
     add(line, what + ", in all", members.size());
   }
 
+  /// Before what an asynchronous operation prints.
+  void add_start(Int line, bool asynchronous, NameId name) {
+    if (asynchronous) {
+      add(line, "is pending under name", name);
+    }
+  }
+
+  void add_reduction(Int line, Reducing form, Operator op, Element element, Int bytes) {
+    add(line,
+        "form " + std::to_string(static_cast<int>(form)) + ", operator " + std::to_string(static_cast<int>(op)) +
+            ", element " + std::to_string(static_cast<int>(element)) + ", contributes bytes",
+        bytes);
+  }
+
+  /// `root` is -1 if there is none, and `sizes` are empty if all are `size`.
+  void add_blocks(Int line, std::string what, const plan::TaskSet& members, Int root, Int size,
+                  std::span<const Int> sizes) {
+    for (const Int each : sizes) {
+      what += " " + std::to_string(each);
+    }
+    what += sizes.empty() ? " " + std::to_string(size) + " each" : " in turn";
+    add_meeting(line, what + ", root " + std::to_string(root) + ", among", members);
+  }
+
   /// The planners divide a multicast differently, so only the total from each root can be compared.
   void add_multicast_bytes(Int line, Int root, Int bytes) {
     if (bytes > 0) {

@@ -8,11 +8,13 @@ TOOLS = BUILD / "tests/properties"
 SEED = 1
 PARTS = 60
 ACCEPTED, FAULTY, NEEDS_BUFFERING = 0, 1, 3
+NAMES = 'If parts < 0 then {all tasks asynchronously synchronize named "a" then ' \
+        'all tasks asynchronously synchronize named "b"}.\n'
 
 
 class PropertyTest(SystemTest):
-    def generate(self, seed, count, depth, pattern):
-        return self.call(TOOLS / "generate", seed, count, depth, pattern).stdout.split("\0")[:-1]
+    def generate(self, seed, count, depth, pattern, *flags):
+        return self.call(TOOLS / "generate", seed, count, depth, pattern, *flags).stdout.split("\0")[:-1]
 
     def attempt(self, *words, statuses):
         """The status, which must be one of those, and standard output."""
@@ -21,16 +23,18 @@ class PropertyTest(SystemTest):
         self.assertIn(process.returncode, statuses, err[-2000:])
         return process.returncode, out
 
-    def program(self, seed, depth):
+    def program(self, seed, depth, *flags):
         """Its parts run only if their bits are set in --parts, so that one build serves for many cases."""
-        parts = self.generate(seed, PARTS, depth, "@b then\nall tasks await completion")
+        parts = self.generate(seed, PARTS, depth, "@b then\nall tasks await completion", *flags)
         return 'parts is "Parts" and comes from "--parts" or "-p" with default 0.\n' + "".join(
-            f"If parts >> {number} is odd then {{{part}}}.\n" for number, part in enumerate(parts))
+            f"If parts >> {number} is odd then {{{part}}}.\n" for number, part in enumerate(parts)) + (
+            NAMES if flags else "")
 
 
 class Plans(PropertyTest):
-    def assert_equal_plans(self, seed):
-        source = self.program(seed, 3)
+    def assert_equal_plans(self, seed, *flags):
+        """Returns the plans."""
+        source = self.program(seed, 3, *flags)
         self.build(source, env={"CXXFLAGS": f"-O0 '-Wl,--whole-archive,{TOOLS}/libemitted_plans.a,--no-whole-archive'"})
         # Two parts at a time too, since the first hands on its mapping and its random streams.
         cases = [f"{tasks} {SEED + tasks} {parts << number}"
@@ -44,7 +48,7 @@ class Plans(PropertyTest):
                 self.assert_same_lines(one, other, f"seed {seed}; tasks, seed and parts {case}", source)
                 compared += one
         self.assertLess(sum(plan.startswith("refused") for plan in emitted), len(cases) / 4)
-        self.assert_mentions(compared, "starts to send", ": receive", "await", "barrier", "brings", "gets a result")
+        return compared
 
     def assert_same_lines(self, emitted, evaluated, case, source):
         """Shows the first difference with its statement; a whole diff could take minutes."""
@@ -56,7 +60,13 @@ class Plans(PropertyTest):
 
     def test_emitted_code_and_the_evaluator_make_equal_plans(self):
         for seed in range(SEED, SEED + 3):
-            self.assert_equal_plans(seed)
+            self.assert_mentions(self.assert_equal_plans(seed),
+                                 "starts to send", ": receive", "await", "barrier", "brings", "gets a result")
+
+    def test_they_do_with_the_additions_to_the_language_too(self):
+        plans = "".join(self.assert_equal_plans(seed, "--additions") for seed in range(SEED, SEED + 4))
+        self.assert_mentions(plans, "gather of", "scatter of", "exchange of", " in turn", "form 1", "form 2", "form 3",
+                             "pending under name 2", "await of name 1", ": expect", ": log")
 
 
 class Values(PropertyTest):

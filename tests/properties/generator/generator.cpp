@@ -1,6 +1,5 @@
 #include "tests/properties/generator/generator.h"
 
-#include <stdexcept>
 #include <utility>
 
 namespace parlance::test {
@@ -46,7 +45,7 @@ std::string Generator::hole(char letter, const std::string& name, int depth) {
     case '+': variables_.push_back(name); return "";
     case '-': variables_.pop_back(); return "";
     case 'g': groups_.push_back(name); return "";
-    default: throw std::invalid_argument(std::string("no hole is called ") + letter);
+    default: return hole_of_addition(letter);
   }
 }
 

@@ -24,6 +24,7 @@ class Generator {
   ///     @S source    @T target         @s, @u the same, their variable left out of scope
   ///     @m messages  @k count          @a timing, mostly asynchronous
   ///     @b statement @B one that changes nothing that all tasks share            @l loop count
+  ///     @G GROUPED BY, or nothing      @N timing and @Z name, which go together  @E elements and operator
   ///     @x a name of the pattern's own, which @+ brings into scope and @- takes out; @g makes it a group
   std::string fill(std::string_view pattern, int depth);
 
@@ -36,6 +37,9 @@ class Generator {
 
   /// Loops are done fewer times than this.
   std::size_t loop_limit = 5;
+
+  /// Whether statements include what language 2.0 adds. A program must then give the names "a" and "b" somewhere.
+  bool uses_additions = false;
 
  private:
   std::string hole(char letter, const std::string& name, int depth);
@@ -57,12 +61,17 @@ class Generator {
   std::string collective();
   std::string local();
 
+  // generator_additions.cpp
+  std::string addition(int depth);
+  std::string hole_of_addition(char letter);
+
   std::mt19937_64 random_;
   std::vector<std::string> variables_;
   std::vector<std::string> groups_;
   std::size_t outer_variables_ = 0;
   int names_ = 0;
   bool draws_ = false;
+  bool is_asynchronous_ = false;
   bool changes_shared_ = true;
 };
 

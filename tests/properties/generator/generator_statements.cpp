@@ -34,10 +34,11 @@ std::string Generator::statement(int depth) {
   const std::size_t variables = outer_variables_ = variables_.size();
   const std::size_t groups = groups_.size();
   const std::size_t kind = below(10);
-  std::string text = depth > 0 && below(5) > 0 ? control(depth - 1)
-                     : kind < 5                ? transfer()
-                     : kind < 8                ? collective()
-                                               : local();
+  std::string text = depth > 0 && below(5) > 0        ? control(depth - 1)
+                     : uses_additions && below(4) > 0 ? addition(depth)
+                     : kind < 5                       ? transfer()
+                     : kind < 8                       ? collective()
+                                                      : local();
   variables_.resize(variables);
   groups_.resize(groups);
   return "\n{" + text + "}";
