@@ -58,6 +58,8 @@ Instruction* Code::link(const plan::Piece& piece, std::span<const Instruction> p
               at->loop = {at - repeat.length, repeat.count, repeat.count};
               if (repeat.length == 2) {
                 fuse_round_trip(at[-2], at[-1]);
+              } else if (repeat.length == 1 && at[-1].opcode == Opcode::kCollective) {
+                at[-1].opcode = Opcode::kCollectiveLoop;
               }
             },
             [&](const plan::BeginTimedLoop&) {

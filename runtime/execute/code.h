@@ -33,6 +33,7 @@ enum class Opcode : std::uint8_t {
   kRepeat,
   kReset,
   kLog,
+  kCollectiveLoop,      ///< a kCollective that is the whole of a loop
   kCollective,          ///< these two neither touch nor verify
   kPostCollective,      ///< where awaits take no care
   kCollectiveWithCare,  ///< any other collective

@@ -10,6 +10,7 @@
 //   wait_for(slots)               completes those slots only, which are a span of std::uint32_t
 //   wait_for_and_measure(slots)   the same; returns the bytes that each receive got, in the order of `slots`
 //   collective(ready)
+//   repeat_collective(ready, count)   optional: the same so many times, if the Wire has a tighter loop
 //   post_collective(ready, slot)  `ready` stays where it is until it is awaited, and is pending only once at a time
 
 #include <iterator>
@@ -93,11 +94,27 @@ template <bool kSendsFirst, typename Wire>
 /// Each handler jumps straight to the next (a GNU extension), which takes a third fewer instructions than a switch.
 template <bool kObserved, typename Wire>
 void run_code(Wire& wire, Processor& processor, Instruction* at) {
-  static const void* const handlers[] = {
-      &&send,     &&receive,    &&post_send,       &&post_receive,       &&ping_loop,        &&pong_loop,
-      &&transfer, &&await,      &&post_by_name,    &&careful_await,      &&repeat,           &&reset,
-      &&log,      &&collective, &&post_collective, &&careful_collective, &&begin_timed_loop, &&end_timed_loop,
-      &&local,    &&stop};
+  static const void* const handlers[] = {&&send,
+                                         &&receive,
+                                         &&post_send,
+                                         &&post_receive,
+                                         &&ping_loop,
+                                         &&pong_loop,
+                                         &&transfer,
+                                         &&await,
+                                         &&post_by_name,
+                                         &&careful_await,
+                                         &&repeat,
+                                         &&reset,
+                                         &&log,
+                                         &&collective_loop,
+                                         &&collective,
+                                         &&post_collective,
+                                         &&careful_collective,
+                                         &&begin_timed_loop,
+                                         &&end_timed_loop,
+                                         &&local,
+                                         &&stop};
   static_assert(std::size(handlers) == static_cast<std::size_t>(Opcode::kStop) + 1);
 
 // NOLINTBEGIN(bugprone-macro-parentheses): they are statements
@@ -178,6 +195,14 @@ reset:
 log:
   processor.perform_log(at);
   PARLANCE_NEXT;
+collective_loop:
+  // A rooted collective of a few bytes takes under 100 ns over shared memory, to which two jumps would add 5%.
+  if constexpr (!kObserved && requires { wire.repeat_collective(*at->collective, 1); }) {
+    processor.enter(at);
+    wire.repeat_collective(*at->collective, at[1].loop.count);
+    at += 2;
+    PARLANCE_JUMP;
+  }
 collective:
   processor.enter(at);
   wire.collective(*at->collective);

@@ -94,6 +94,7 @@ std::string describe(const Instruction& instruction, const Scene& scene) {
   switch (instruction.opcode) {
     case Opcode::kAwait:
     case Opcode::kAwaitWithCare: return describe_await(std::get<plan::Await>(instruction.operation->kind).name, scene);
+    case Opcode::kCollectiveLoop:
     case Opcode::kCollective:
     case Opcode::kPostCollective:
     case Opcode::kCollectiveWithCare: return describe_collective(*instruction.collective->operation, scene);

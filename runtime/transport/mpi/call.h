@@ -15,6 +15,12 @@ class Call : public execute::Prepared {
  public:
   virtual void perform() = 0;
 
+  virtual void repeat(Int count) {
+    for (; count != 0; --count) {
+      perform();
+    }
+  }
+
   /// `request` is the slot's own, which it may leave null.
   virtual void post(MPI_Request* request, std::size_t slot) = 0;
 
@@ -31,6 +37,16 @@ class LibraryCall final : public Call {
 
   void perform() override {
     std::apply([](Arguments... arguments) { kBlocking(arguments...); }, arguments_);
+  }
+
+  void repeat(Int count) override {
+    std::apply(
+        [count](Arguments... arguments) {
+          for (Int left = count; left != 0; --left) {
+            kBlocking(arguments...);
+          }
+        },
+        arguments_);
   }
 
   void post(MPI_Request* request, std::size_t /*slot*/) override {

@@ -72,6 +72,10 @@ class Wire {
 
   void collective(const execute::ReadyCollective& ready) { static_cast<Call&>(*ready.prepared).perform(); }
 
+  void repeat_collective(const execute::ReadyCollective& ready, Int count) {
+    static_cast<Call&>(*ready.prepared).repeat(count);
+  }
+
   void post_collective(const execute::ReadyCollective& ready, std::size_t slot) {
     static_cast<Call&>(*ready.prepared).post(requests_ + slot, slot);
   }
