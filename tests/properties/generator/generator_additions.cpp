@@ -48,8 +48,7 @@ std::string Generator::addition(int depth) {
        "tasks @x such that @+3 divides @x grouped by @x / 3 @N scatter a (@e mod 9) byte message @Z to all other tasks",
        "@S asynchronously sends @k messages named \"a\" to @T",
        "@S asynchronously sends @k messages named \"b\" to @T then \nall tasks await completion of \"a\"",
-       "all tasks asynchronously synchronize named \"a\" then \nall tasks @N scan 2 @E @Z then \n@S awaits completion "
-       "of \"a\"",
+       "@S asynchronously scans 2 @E named \"a\" then \nall tasks await completion of \"a\"",
        "all tasks asynchronously exchange a message named \"a\" then \n@S awaits completion of \"a\"",
        "@S awaits completion of \"b\"",
        "@S computes for node_of(@e) + node_count() microseconds",
