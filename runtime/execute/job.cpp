@@ -90,11 +90,10 @@ class Job {
   std::optional<std::vector<plan::Step>> cuts_;  ///< there if some processor's plan is too large to hold
   std::uint64_t shared_state_ = 0;
   std::optional<plan::Ledger> ledger_;
-  bool met_expectations_ = true;
   Agreement agreement_;
   HostLoad host_;
   std::optional<Memory> memory_;
-  std::atomic<bool> is_refused_ = false;
+  std::atomic<int> status_ = 0;  ///< set once all that this task has to say is said
   std::optional<Watcher> watcher_;
 };
 
@@ -121,9 +120,9 @@ void Job::on_all_or_none(const std::function<void()>& step) {
 }
 
 void Job::on_signal(int signal, bool from_launcher) {
-  // The first task to exit after a refusal makes the launcher stop the rest, who have nothing to add.
-  if (is_refused_) {
-    ::_exit(1);
+  // The first task to exit with another status than 0 makes the launcher stop the rest, who have nothing to add.
+  if (const int status = status_; status != 0) {
+    ::_exit(status);
   }
   processor_.ending().on_signal(signal, from_launcher);
 }
@@ -277,9 +276,7 @@ void Job::finish() {
   if (std::fflush(stdout) != 0) {
     throw Error(std::string("cannot write to standard output: ") + std::strerror(errno));
   }
-  if (!program_.expectations.empty()) {
-    met_expectations_ = processor_.pool_verdicts();
-  }
+  const bool has_passed = program_.expectations.empty() || processor_.pool_verdicts();
   const std::lock_guard guard(progress().lock);
   const Observer* observer = processor_.observer();
   const Profile* profile = observer != nullptr && observer->profile() ? &*observer->profile() : nullptr;
@@ -296,6 +293,7 @@ void Job::finish() {
     processor_.ending().pass_on_log_warnings();
   }
   progress().phase = "done, and waiting for the other tasks";
+  status_ = has_passed ? 0 : kExpectationFailed;
 }
 
 int Job::main(int argc, char** argv) {
@@ -359,7 +357,7 @@ int Job::main(int argc, char** argv) {
     run();
     finish();
   } catch (const Refused&) {
-    is_refused_ = true;
+    status_ = 1;
   } catch (const ErrorAt& error) {
     ending.fail(error.what(), error.site());
   } catch (const Error& error) {
@@ -370,7 +368,7 @@ int Job::main(int argc, char** argv) {
   transport_.finish();
   // If the watcher has begun to end the run, it decides the status.
   const std::lock_guard guard(progress().lock);
-  return is_refused_ ? 1 : met_expectations_ ? 0 : kExpectationFailed;
+  return status_;
 }
 
 }  // namespace

@@ -113,12 +113,14 @@ void note_message(const char* call, const void* data, int count, MPI_Datatype ty
 }
 
 /// Where the bytes of a receive go.
-void* landing(void* data, int count) {
+void* landing(void* data, int count, MPI_Datatype type) {
   static std::vector<char> elsewhere;
   if (!std::exchange(loses_next, false)) {
     return data;
   }
-  elsewhere.resize(static_cast<std::size_t>(count));
+  MPI_Count element_bytes = 0;
+  PMPI_Type_size_x(type, &element_bytes);
+  elsewhere.resize(static_cast<std::size_t>(count * element_bytes));
   return elsewhere.data();
 }
 
@@ -163,13 +165,13 @@ int MPI_Issend(const void* data, int count, MPI_Datatype type, int peer, int tag
 
 int MPI_Recv(void* data, int count, MPI_Datatype type, int peer, int tag, MPI_Comm group, MPI_Status* status) {
   note_message("Recv ", data, count, type, peer, tag, group);
-  return damage(data, PMPI_Recv(landing(data, count), count, type, peer, tag, group, status));
+  return damage(data, PMPI_Recv(landing(data, count, type), count, type, peer, tag, group, status));
 }
 
 int MPI_Irecv(void* data, int count, MPI_Datatype type, int peer, int tag, MPI_Comm group, MPI_Request* request) {
   note_message("Irecv ", data, count, type, peer, tag, group);
   posted_receive = data;
-  return PMPI_Irecv(landing(data, count), count, type, peer, tag, group, request);
+  return PMPI_Irecv(landing(data, count, type), count, type, peer, tag, group, request);
 }
 
 int MPI_Waitall(int count, MPI_Request* requests, MPI_Status* statuses) {
@@ -179,13 +181,13 @@ int MPI_Waitall(int count, MPI_Request* requests, MPI_Status* statuses) {
 
 int MPI_Bcast(void* data, int count, MPI_Datatype type, int root, MPI_Comm group) {
   note("Bcast" + block(data, count, type) + rooted(root), group);
-  return damage(data, PMPI_Bcast(landing(data, count), count, type, root, group));
+  return damage(data, PMPI_Bcast(landing(data, count, type), count, type, root, group));
 }
 
 int MPI_Ibcast(void* data, int count, MPI_Datatype type, int root, MPI_Comm group, MPI_Request* request) {
   note("Ibcast" + block(data, count, type) + rooted(root), group);
   posted_receive = data;
-  return PMPI_Ibcast(landing(data, count), count, type, root, group, request);
+  return PMPI_Ibcast(landing(data, count, type), count, type, root, group, request);
 }
 
 int MPI_Barrier(MPI_Comm group) {

@@ -75,6 +75,12 @@ class RunOnSockets(Run, OnSockets, SocketsTest):
 
 
 class RunOnMpi(Run, OnMpi):
+    def test_a_task_that_is_slow_to_exit_is_stopped_without_a_word(self) -> None:
+        source = """The backend declares "int MPI_Finalize(void) {
+                      int code = PMPI_Finalize(); if (physrank == 1) sleep(60); return code; }".
+                    Task 0 expects 2 to be below 1 as "bad"."""
+        self.assertNotIn("stopped", self.run_source(source, status=3).stderr)
+
     def test_a_launcher_that_drops_the_status_does_not_hide_the_verdict(self) -> None:
         self.write("launch", '#!/bin/sh\nmpirun "$@" 2>/dev/null\nexit 0\n')
         (self.folder / "launch").chmod(0o755)
