@@ -60,6 +60,7 @@ struct RunOptions : CompiledOptions {
   SocketOptions sockets;
   std::vector<std::string> collectives;
   std::optional<double> timeout_seconds;
+  std::optional<Int> repeats;
   std::optional<std::string> log_folder;
   bool json = false;
 };

@@ -12,6 +12,7 @@
 #include "tools/common/main_guard.h"
 #include "tools/parlance/commands.h"
 #include "tools/parlance/platform.h"
+#include "tools/parlance/subcommand.h"
 
 namespace parlance::cli {
 namespace {
@@ -51,20 +52,27 @@ void add_sockets(CLI::App& command, SocketOptions& options) {
   add("--coordinator", options.coordinator, "HOST[:PORT]", "How the other tasks reach task 0");
 }
 
+void add_launching(CLI::App& command, RunOptions& options) {
+  command.add_option("--launcher", options.launcher, "The command that starts the tasks, such as 'srun -N 4'");
+  add_sockets(command, options.sockets);
+  command
+      .add_option("--timeout", options.timeout_seconds,
+                  "Seconds after which each task says where it is, and the run ends")
+      ->check(CLI::Range(0.001, 1e9).description(""));
+}
+
 CLI::App* add_run(CLI::App& app, RunOptions& options) {
   CLI::App* command = add_command(app, "run", "Build a program, launch it and print its tables", options);
   command->add_option("-n,--tasks", options.tasks, "How many tasks [2, or one for each of --hosts]")
       ->check(CLI::Range(1, INT_MAX));
   add_compiling(*command, options, "sockets, unless something asks for MPI");
-  command->add_option("--launcher", options.launcher, "The command that starts the tasks, such as 'srun -N 4'");
-  add_sockets(*command, options.sockets);
+  add_launching(*command, options);
   command->add_option("--collective", options.collectives, "The algorithm of one kind of collective; repeatable")
       ->type_name("KIND=ALGORITHM")
       ->allow_extra_args(false);
-  command
-      ->add_option("--timeout", options.timeout_seconds,
-                   "Seconds after which each task says where it is, and the run ends")
-      ->check(CLI::Range(0.001, 1e9).description(""));
+  command->add_option("--repeat", options.repeats, "Launch it so many times, each with a subfolder of logs")
+      ->type_name("N")
+      ->check(CLI::Range(1, 10'000).description(""));
   command->add_option("--log-dir", options.log_folder, "Where the logs go [a new folder under parlance-logs/]");
   command->add_flag("--json", options.json, "Print one JSON document");
   command->footer("Words after -- are the program's own options; -- --help lists them.");
@@ -182,6 +190,54 @@ CLI::App* add_stats(CLI::App& app, StatsOptions& options) {
   return command;
 }
 
+class DeclaredCommand final : public Subcommand {
+ public:
+  explicit DeclaredCommand(CLI::App& command) : command_(command) {}
+
+  void positional(const char* name, std::string& value, const char* help) override {
+    command_.add_option(name, value, help)->required();
+  }
+  void positional(const char* name, std::vector<std::string>& values, const char* help) override {
+    command_.add_option(name, values, help)->required();
+  }
+  void flag(const char* names, bool& value, const char* help) override { command_.add_flag(names, value, help); }
+  void option(const char* names, std::optional<std::string>& value, const char* type, const char* help) override {
+    command_.add_option(names, value, help)->type_name(type);
+  }
+  void option(const char* names, std::optional<Int>& value, const char* type, const char* help) override {
+    command_.add_option(names, value, help)->type_name(type);
+  }
+  void option(const char* names, std::optional<double>& value, const char* type, const char* help) override {
+    command_.add_option(names, value, help)->type_name(type);
+  }
+  void option(const char* names, std::vector<std::string>& values, const char* type, const char* help) override {
+    command_.add_option(names, values, help)->type_name(type)->allow_extra_args(false);
+  }
+  void choice(const char* names, std::optional<std::string>& value, const std::vector<std::string>& choices,
+              const char* help) override {
+    command_.add_option(names, value, help)->check(CLI::IsMember(choices));
+  }
+  void launching(RunOptions& options) override { add_launching(command_, options); }
+  void footer(const std::string& text) override { command_.footer(text); }
+
+ private:
+  CLI::App& command_;
+};
+
+struct Declaration {
+  const char* name;
+  const char* summary;
+  Runner (*declare)(Subcommand& command);
+};
+
+constexpr Declaration kDeclarations[] = {
+    {"show", "Print the tables of a log, a merged log or a run's folder", declare_show},
+    {"report", "Make one self-contained page of plots from logs", declare_report},
+    {"compare", "Give the ratios of two runs, their uncertainty, and how the systems differ", declare_compare},
+    {"reproduce", "Run a test again from its log alone, then compare", declare_reproduce},
+    {"calibrate", "Measure this machine and write a machine file for sim", declare_calibrate},
+};
+
 int dispatch(const support::Words& words) {
   CLI::App app("Parlance: network tests written as pseudocode for all tasks at once.", "parlance");
   app.set_version_flag("-V,--version", std::string("Parlance ") + kVersion);
@@ -209,6 +265,12 @@ int dispatch(const support::Words& words) {
   ExamplesOptions examples_options;
   CLI::App* examples_command = app.add_subcommand("examples", "List the examples, or print one");
   examples_command->add_option("NAME", examples_options.name, "The example to print");
+  std::vector<std::pair<const CLI::App*, Runner>> declared;
+  for (const Declaration& declaration : kDeclarations) {
+    CLI::App* command = app.add_subcommand(declaration.name, declaration.summary);
+    DeclaredCommand options(*command);
+    declared.emplace_back(command, declaration.declare(options));
+  }
 
   const auto divider = std::ranges::find(words, "--");
   const support::Words arguments(divider == words.end() ? divider : divider + 1, words.end());
@@ -259,6 +321,11 @@ int dispatch(const support::Words& words) {
   }
   if (examples_command->parsed()) {
     return examples(examples_options);
+  }
+  for (const auto& [command, runner] : declared) {
+    if (command->parsed()) {
+      return runner();
+    }
   }
   throw UsageError("name a command, as in: parlance run latency");
 }

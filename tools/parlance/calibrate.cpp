@@ -1,0 +1,9 @@
+#include "tools/parlance/subcommand.h"
+
+namespace parlance::cli {
+
+Runner declare_calibrate(Subcommand& /*command*/) {
+  return []() -> int { throw Error("calibrate is not built yet"); };
+}
+
+}  // namespace parlance::cli
