@@ -31,10 +31,19 @@ fs::path make_new_folder(const fs::path& parent, Name name) {
   }
 }
 
+constexpr std::string_view kRepeatPrefix = "repeat-";
+
+bool is_numbered(const std::string& name, std::string_view prefix) {
+  return name.starts_with(prefix) && name.size() > prefix.size() &&
+         name.find_first_not_of("0123456789", prefix.size()) == std::string::npos;
+}
+
 }  // namespace
 
 LogFolder::LogFolder(const std::optional<std::string>& chosen, std::string program_name)
-    : program_name_(std::move(program_name)), path_(chosen.value_or("parlance-logs")), is_default_(!chosen) {
+    : program_name_(std::move(program_name)),
+      path_(chosen.value_or("parlance-logs")),
+      kind_(chosen ? Kind::kChosen : Kind::kDefault) {
   support::make_folder(path_);
   if (::access(path_.c_str(), W_OK | X_OK) != 0) {
     throw Error("cannot write logs in " + path_.string() + ": " + std::strerror(errno));
@@ -48,20 +57,26 @@ LogFolder::LogFolder(const std::optional<std::string>& chosen, std::string progr
       make_new_folder(path_, [&](int attempt) { return attempt == 1 ? stem : fmt::format("{}-{}", stem, attempt); });
 }
 
+LogFolder::LogFolder(const LogFolder& parent, Int repeat)
+    : program_name_(parent.program_name_),
+      path_(parent.path_ / fmt::format("{}{}", kRepeatPrefix, repeat)),
+      kind_(Kind::kRepeat) {
+  support::make_folder(path_);
+}
+
 LogFolder::~LogFolder() {
-  if (is_default_ && ::rmdir(path_.c_str()) == 0) {
+  if (kind_ != Kind::kChosen && ::rmdir(path_.c_str()) == 0 && kind_ == Kind::kDefault) {
     ::rmdir(path_.parent_path().c_str());
   }
 }
 
-std::vector<fs::path> LogFolder::files() const {
-  const std::string prefix = program_name_ + "-";
+LogFolder LogFolder::for_repeat(Int number) const { return {*this, number}; }
+
+std::vector<fs::path> LogFolder::files(const fs::path& folder) const {
   std::vector<fs::path> found;
-  for (const fs::directory_entry& entry : fs::directory_iterator(path_)) {
-    const std::string stem = entry.path().stem();
-    if (entry.path().extension() == ".log" && stem.starts_with(prefix) && stem.size() > prefix.size() &&
-        stem.find_first_not_of("0123456789", prefix.size()) == std::string::npos && entry.is_regular_file() &&
-        entry.file_size() > 0) {
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+    if (entry.path().extension() == ".log" && is_numbered(entry.path().stem(), program_name_ + "-") &&
+        entry.is_regular_file() && entry.file_size() > 0) {
       found.push_back(entry.path());
     }
   }
@@ -69,13 +84,26 @@ std::vector<fs::path> LogFolder::files() const {
 }
 
 void LogFolder::set_earlier_logs_aside() const {
-  const std::vector<fs::path> earlier = files();
+  std::vector<fs::path> earlier = files(path_);
+  std::vector<fs::path> repeats;
+  for (const fs::directory_entry& entry : fs::directory_iterator(path_)) {
+    if (is_numbered(entry.path().filename(), kRepeatPrefix) && entry.is_directory()) {
+      repeats.push_back(entry.path());
+      std::ranges::copy(files(entry.path()), std::back_inserter(earlier));
+    }
+  }
   if (earlier.empty()) {
     return;
   }
   const fs::path aside = make_new_folder(path_, [](int attempt) { return fmt::format("earlier-{}", attempt); });
   for (const fs::path& file : earlier) {
-    fs::rename(file, aside / file.filename());
+    const fs::path moved = aside / file.lexically_relative(path_);
+    support::make_folder(moved.parent_path());
+    fs::rename(file, moved);
+  }
+  // One that holds anything else stays.
+  for (const fs::path& folder : repeats) {
+    ::rmdir(folder.c_str());
   }
   fmt::print(stderr, "parlance: moved the logs of an earlier run to {}\n", aside.string());
 }
@@ -86,7 +114,7 @@ std::string LogFolder::file_template() const {
 
 std::vector<results::Log> LogFolder::read() const {
   std::vector<results::Log> logs;
-  for (const fs::path& file : files()) {
+  for (const fs::path& file : files(path_)) {
     logs.push_back(results::read_log(file));
   }
   std::ranges::sort(logs, {}, &results::Log::processor);
