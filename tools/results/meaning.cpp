@@ -39,7 +39,9 @@ std::vector<std::string> words_of(std::string_view heading) {
   return words;
 }
 
-Better only(bool lower, bool higher) { return lower == higher ? Better::kUnknown : lower ? Better::kLower : Better::kHigher; }
+Better only(bool lower, bool higher) {
+  return lower == higher ? Better::kUnknown : lower ? Better::kLower : Better::kHigher;
+}
 
 bool holds_whole_numbers(const Column& column) {
   return std::ranges::all_of(column.values, [](double value) { return value == std::floor(value); });

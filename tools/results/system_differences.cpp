@@ -17,17 +17,53 @@ namespace {
 constexpr std::size_t kWidestValue = 100;
 
 constexpr std::string_view kIncidentalKeys[] = {
-    "Executable name", "Working directory", "Command line", "Rank (0<=P<tasks)", "Processor (0<=P<tasks)",
-    "Unique execution identifier", "Log-file template", "Log creation time", "Average microsecond timer overhead",
-    "Microsecond timer increment", "Timer overhead", "Timer resolution", "Minimum sleep time",
-    "Process CPU-time increment", "Front-end compilation command line", "Source file", "Socket address",
+    "Executable name",
+    "Working directory",
+    "Command line",
+    "Rank (0<=P<tasks)",
+    "Processor (0<=P<tasks)",
+    "Unique execution identifier",
+    "Log-file template",
+    "Log creation time",
+    "Average microsecond timer overhead",
+    "Microsecond timer increment",
+    "Timer overhead",
+    "Timer resolution",
+    "Minimum sleep time",
+    "Process CPU-time increment",
+    "Front-end compilation command line",
+    "Source file",
+    "Socket address",
 };
 
 /// Parts of the names of what launchers set anew for each job or rank.
 constexpr std::string_view kIncidentalParts[] = {
-    "JOBID", "JOB_ID", "STEPID", "STEP_ID", "RANK", "PROCID", "LOCALID", "NODEID", "_PID", "_VPID", "_PORT", "_URI",
-    "TMPDIR", "_DIR", "NAMESPACE", "PMIX_", "OMPI_MCA_ORTE_", "OMPI_MCA_ESS", "OMPI_MCA_INITIAL_WDIR", "OMPI_ARGV",
-    "OMPI_COMMAND", "OMPI_FILE_LOCATION", "_TIME", "SSH_", "PWD", "SHLVL",
+    "JOBID",
+    "JOB_ID",
+    "STEPID",
+    "STEP_ID",
+    "RANK",
+    "PROCID",
+    "LOCALID",
+    "NODEID",
+    "_PID",
+    "_VPID",
+    "_PORT",
+    "_URI",
+    "TMPDIR",
+    "_DIR",
+    "NAMESPACE",
+    "PMIX_",
+    "OMPI_MCA_ORTE_",
+    "OMPI_MCA_ESS",
+    "OMPI_MCA_INITIAL_WDIR",
+    "OMPI_ARGV",
+    "OMPI_COMMAND",
+    "OMPI_FILE_LOCATION",
+    "_TIME",
+    "SSH_",
+    "PWD",
+    "SHLVL",
 };
 
 /// A key that repeats has its values joined.
@@ -103,8 +139,14 @@ bool is_incidental_variable(std::string_view name) {
   return name == "_" || std::ranges::any_of(kIncidentalParts, [&](std::string_view part) {
            const std::size_t at = capitals.rfind(part);
            // `_PORT` is a port's number only at the end: `IB_PORT_SPEED` is a setting.
-           return at != std::string::npos && (!part.starts_with('_') || part == "_URI" || at + part.size() == capitals.size());
+           return at != std::string::npos &&
+                  (!part.starts_with('_') || part == "_URI" || at + part.size() == capitals.size());
          });
+}
+
+bool varies_between_repeats(std::string_view key) {
+  return key.starts_with("Seed for") || key.starts_with("Thread affinity") || key.starts_with("User comment") ||
+         key == "CPU frequency";
 }
 
 std::vector<Difference> differences(const log::Entries& before, const log::Entries& after, bool are_variables) {

@@ -16,6 +16,9 @@ namespace parlance::results {
 /// The same for an environment variable: a job's number, a port, a rank.
 [[nodiscard]] bool is_incidental_variable(std::string_view name);
 
+/// Of a Difference's key: one that repeats of a test need not share, such as a drawn seed or the cores it was given.
+[[nodiscard]] bool varies_between_repeats(std::string_view key);
+
 struct Difference {
   std::string key;  ///< a variable's name has `$` before it
   std::optional<std::string> before;

@@ -1,0 +1,1 @@
+parlance_unit_tests(compare_tests parlance_compare)

@@ -1,0 +1,1 @@
+parlance_library(parlance_compare PUBLIC parlance_results PRIVATE fmt::fmt)
