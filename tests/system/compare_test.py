@@ -131,6 +131,14 @@ class Compare(SystemTest):
         text = self.parlance("compare", "a", "b", "--fail-above=10", status=3).stdout
         self.assert_mentions(text, "on processor 9", "REGRESSION", "9 columns of other processors")
 
+    def test_statistics_across_tasks_stand_for_every_processor(self):
+        for name, latency_setting in (("a", "1us"), ("b", "2us")):
+            self.parlance("sim", "osu_barrier", "-n4", f"--set=latency={latency_setting}", f"--log-dir={name}")
+        document = self.compare("a", "b", "--fail-above=10", status=3)
+        self.assertEqual([(column["processor"], column["aggregate"]) for column in document["columns"]],
+                         [(0, f"{statistic} across tasks of mean") for statistic in ("minimum", "mean", "maximum")])
+        self.assertIn({"key": "Simulated latency", "before": "1us", "after": "2us"}, document["differences"])
+
     def test_a_histogram_is_samples_and_cells_without_a_key_are_not_guessed(self):
         def table(shift):
             return [("Bytes", "only value", [1, 2]), ("Time (us)", "hist. values", [10 + shift, 11 + shift, 30]),

@@ -44,12 +44,15 @@ class Liner {
   explicit Liner(const Roles& roles) : roles_(roles) {}
 
   /// A column is a key only if it looks like one in every log, so that all are lined up alike.
-  void survey(const results::Log& log) {
+  void survey(const results::Log& log, std::size_t side) {
     for (const Table& table : log.tables) {
       const std::vector<bool> guess = results::key_columns(table);
       std::vector<bool>& keys = keys_.try_emplace(signature_of(table), guess).first->second;
       for (std::size_t i = 0; i < keys.size(); ++i) {
         const std::string& heading = table.columns[i].heading;
+        if (i > 0 && results::is_across_tasks(table.columns[i]) && !results::is_across_tasks(table.columns[i - 1])) {
+          combined_[side].emplace(heading, table.columns[i - 1].aggregate);
+        }
         keys[i] = roles_.keys.contains(heading) || (keys[i] && guess[i] && !roles_.measures.contains(heading));
       }
     }
@@ -62,8 +65,8 @@ class Liner {
       for (std::size_t i = 0; i < table.columns.size(); ++i) {
         const Column& column = table.columns[i];
         const Column* next = i + 1 < table.columns.size() ? &table.columns[i + 1] : nullptr;
-        const bool is_combined =
-            next != nullptr && results::is_across_tasks(*next) && !results::is_across_tasks(column);
+        const bool is_combined = std::ranges::all_of(
+            combined_, [&](const auto& columns) { return columns.contains({column.heading, column.aggregate}); });
         if (is_key[i] || is_combined || column.aggregate == kHistogramTallies || column.values.empty()) {
           continue;
         }
@@ -147,6 +150,7 @@ class Liner {
 
   const Roles& roles_;
   std::map<Signature, std::vector<bool>> keys_;
+  std::array<std::set<Signature::value_type>, 2> combined_;  ///< by side: the columns with statistics across tasks
   std::map<SeriesName, std::size_t> series_;
   std::vector<std::map<RowKey, std::size_t>> rows_;  ///< by series
 };
@@ -162,7 +166,7 @@ LinedUp line_up(std::span<const results::Run> before, std::span<const results::R
     }
   };
   Liner liner(roles);
-  for_each_log([&](const results::Log& log, std::size_t /*side*/) { liner.survey(log); });
+  for_each_log([&](const results::Log& log, std::size_t side) { liner.survey(log, side); });
   for_each_log([&](const results::Log& log, std::size_t side) { liner.add(log, side); });
   return std::move(liner.result);
 }

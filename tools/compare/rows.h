@@ -49,7 +49,7 @@ struct Roles {
   std::set<std::string> measures;
 };
 
-/// A column that has statistics across tasks is represented by those alone.
+/// A column that has statistics across tasks on both sides is represented by those alone, on every processor.
 [[nodiscard]] LinedUp line_up(std::span<const results::Run> before, std::span<const results::Run> after,
                               const Roles& roles);
 

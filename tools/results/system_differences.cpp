@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <iterator>
 #include <map>
@@ -108,9 +109,23 @@ std::string shown(const std::optional<std::string>& value, const std::optional<s
   std::string text = *value;
   if (other && std::max(text.size(), other->size()) > kWidestValue) {
     const std::string own = own_words(text, *other);
-    text = own.empty() ? "(no word of its own)" : own == text ? text : "... " + own;
+    text = own.empty() ? "(nothing more)" : own == text ? text : "... " + own;
   }
   return printable(text.size() > kWidestValue ? text.substr(0, kWidestValue) + "..." : text);
+}
+
+std::string key_list(std::string_view title, const std::vector<std::string>& keys) {
+  std::string text;
+  std::size_t line_start = 0;
+  for (const std::string& key : keys) {
+    text += text.empty() ? "  " + std::string(title) : ";";
+    if (text.size() - line_start + key.size() > kWidestValue) {
+      line_start = text.size();
+      text += "\n     ";
+    }
+    text += " " + key;
+  }
+  return keys.empty() ? text : text + "\n";
 }
 
 std::optional<Difference> source_difference(const std::string& before, const std::string& after) {
@@ -185,15 +200,24 @@ std::vector<Difference> system_differences(const Run& before, const Run& after) 
 }
 
 std::string differences_text(const std::vector<Difference>& differences) {
+  // Logs of different releases or backends have dozens of keys of their own, which would bury the rest.
+  constexpr std::ptrdiff_t kMostOneSided = 8;
+  const auto is_one_sided = [](const Difference& difference) { return !difference.before || !difference.after; };
+  const bool only_names_those = std::ranges::count_if(differences, is_one_sided) > kMostOneSided;
+  std::array<std::vector<std::string>, 2> named;
   std::string text;
   for (const Difference& difference : differences) {
+    if (only_names_those && is_one_sided(difference)) {
+      named[difference.before ? 0 : 1].push_back(printable(difference.key));
+      continue;
+    }
     const std::string before = shown(difference.before, difference.after);
     const std::string after = shown(difference.after, difference.before);
     const bool fits_a_line = difference.key.size() + before.size() + after.size() <= kWidestValue;
     text += fmt::format("  {}:{}{}{}-> {}\n", printable(difference.key), fits_a_line ? " " : "\n       ", before,
                         fits_a_line ? " " : "\n    ", after);
   }
-  return text;
+  return text + key_list("Only before:", named[0]) + key_list("Only after:", named[1]);
 }
 
 }  // namespace parlance::results
