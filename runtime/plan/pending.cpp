@@ -8,10 +8,14 @@
 
 namespace parlance::plan {
 
+void refuse_more_pending() {
+  throw Error("more than " + std::to_string(BufferChoice::kMostPending) +
+              " asynchronous operations would be pending at once; await completion sooner");
+}
+
 void Pending::check_room_for(Int count) const {
   if (count > BufferChoice::kMostPending - total_) {
-    throw Error("more than " + std::to_string(BufferChoice::kMostPending) +
-                " asynchronous operations would be pending at once; await completion sooner");
+    refuse_more_pending();
   }
 }
 

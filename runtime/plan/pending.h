@@ -8,6 +8,9 @@
 
 namespace parlance::plan {
 
+/// For a processor that would go past BufferChoice::kMostPending.
+[[noreturn]] void refuse_more_pending();
+
 /// Counts the asynchronous operations that a plan has posted and not yet awaited.
 class Pending {
  public:

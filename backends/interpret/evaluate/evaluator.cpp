@@ -18,8 +18,10 @@ Evaluator::Evaluator(const ir::Program& program, const Setup& setup, std::option
       selector_(scope_, pulse_),
       foresight_(costs ? setup.tasks : 0, touching_takes_time() && has_statement<ir::TouchBuffers>(program),
                  prefers_idle_buffers(program)),
-      ledger_(setup.tasks, skips_iterations() || foresight_.follows_buffers() ||
-                               has_statement<ir::TimedLoop>(program) || has_statement<ir::RepeatUntilKnown>(program)),
+      ledger_(setup.tasks,
+              skips_iterations() || foresight_.follows_buffers() || has_statement<ir::TimedLoop>(program) ||
+                  has_statement<ir::RepeatUntilKnown>(program),
+              setup.shorten_loops),
       has_asynchronous_collective_(has_asynchronous_collective(program)),
       tests_values_(costs && has_statement<ir::RepeatUntilKnown>(program)),
       traits_(program.sites.size()),

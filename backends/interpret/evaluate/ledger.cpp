@@ -1,5 +1,7 @@
 #include "backends/interpret/evaluate/ledger.h"
 
+#include "runtime/plan/buffer_choice.h"
+#include "runtime/plan/pending.h"
 #include "runtime/values/arithmetic.h"
 #include "runtime/values/random.h"
 
@@ -10,7 +12,8 @@ enum Book : std::uint8_t { kPending, kStored, kMessages };
 
 }  // namespace
 
-Ledger::Ledger(Int num_tasks, bool active) : processors_(active ? static_cast<std::size_t>(num_tasks) : 0) {}
+Ledger::Ledger(Int num_tasks, bool active, bool has_real_limit)
+    : processors_(active ? static_cast<std::size_t>(num_tasks) : 0), has_real_limit_(has_real_limit) {}
 
 void Ledger::note(std::array<Int, 4> account, Int count) {
   std::uint64_t hash = 0;
@@ -26,7 +29,11 @@ void Ledger::post(Int processor, NameId name, Posted kind, Int count) {
   pending_total_ = values::add(pending_total_, count);
   std::vector<Counts>& counts = pending_[name];
   counts.resize(processors_);
-  counts[static_cast<std::size_t>(processor)][kind] += count;
+  Counts& own = counts[static_cast<std::size_t>(processor)];
+  own[kind] += count;
+  if (has_real_limit_ && own[kReceives] + own[kSends] + own[kCollectives] > plan::BufferChoice::kMostPending) {
+    plan::refuse_more_pending();
+  }
   note({kPending, processor, kind, name}, count);
 }
 

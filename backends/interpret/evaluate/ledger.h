@@ -14,7 +14,8 @@ namespace parlance::interpret {
 /// it is active.
 class Ledger {
  public:
-  Ledger(Int num_tasks, bool active);
+  /// With `has_real_limit`, `post` refuses more pending operations than a compiled program can have.
+  Ledger(Int num_tasks, bool active, bool has_real_limit);
 
   [[nodiscard]] bool active() const { return processors_ > 0; }
 
@@ -48,6 +49,7 @@ class Ledger {
   void note(std::array<Int, 4> account, Int count);
 
   std::size_t processors_;
+  bool has_real_limit_;
   Pending pending_;
   std::map<std::array<Int, 3>, Int> balances_;
   Int pending_total_ = 0;
