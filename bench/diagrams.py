@@ -31,7 +31,7 @@ def draw_examples(bench: Bench) -> Iterator[Figure]:
     """As shipped, and with a million times their repetitions."""
     for factor in (1, 1_000_000):
         programs = []
-        for example in sorted(EXAMPLES.glob("*.ncptl")):
+        for example in sorted(EXAMPLES.rglob("*.ncptl")):
             programs.append(bench.folder / example.name)
             programs[-1].write_text(REPETITIONS.sub(rf"for {factor}*\1 repetitions", example.read_text()))
         for platform, options in PLATFORMS.items():
