@@ -33,7 +33,7 @@ class TreeReader {
   // read_communication.cpp
   std::optional<Simple::Action> read_communication(Rules::SimpleContext* rule);
   template <typename Context>
-  Message read_message(Context* rule, antlr4::Token* timing);
+  Message read_message(Context* statement, antlr4::Token* timing);
   Changes read(Rules::ChangesContext* rule);
   Reduce read(Rules::ReduceContext* rule, antlr4::Token* timing);
   Reduce read_reduction(Rules::OperandsContext* input, Reducing form, antlr4::Token* timing);

@@ -34,6 +34,10 @@ class Check(SystemTest):
                          ["each task t of 1-99999 waits in a receive of 0 bytes from task t-1",
                           "task 0 waits in a receive of 0 bytes from task 99999"])
 
+    def test_more_pending_than_a_run_can_have_is_a_fault(self):
+        source = self.write("p.ncptl", "Task 0 asynchronously sends 17M messages to task 1.")
+        self.assertIn("would be pending", self.parlance("check", source, "-n2", status=1).stderr)
+
     def test_each_kind_of_fault(self):
         for source, expected in (
                 ("Task 0 receives a message from task 1.", ["abandoned-wait"]),

@@ -47,13 +47,14 @@ class Compare(SystemTest):
 
     def medians(self, name, slowdown=1.0, sizes=SIZES, **how):
         times = [self.noisy(latency(size)) * slowdown for size in sizes]
+        rates = [size / time for size, time in zip(sizes, times)]
         return self.log(name, [("Bytes", "only value", sizes), ("Latency (us)", "median", times),
-                               ("Bandwidth (MB/s)", "median", [size / time for size, time in zip(sizes, times)])], **how)
+                               ("Bandwidth (MB/s)", "median", rates)], **how)
 
     def samples(self, name, slowdown=1.0):
         sizes = [size for size in SIZES for _ in range(50)]
-        return self.log(name, [("Bytes", "all data", sizes),
-                               ("Latency (us)", "all data", [self.noisy(latency(size), 0.1) * slowdown for size in sizes])])
+        times = [self.noisy(latency(size), 0.1) * slowdown for size in sizes]
+        return self.log(name, [("Bytes", "all data", sizes), ("Latency (us)", "all data", times)])
 
     def repeats(self, name, slowdown=1.0):
         for number in range(1, 6):

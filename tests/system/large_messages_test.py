@@ -36,6 +36,12 @@ class Sample:
     def test_the_awkward_sample(self):
         self.assertEqual(self.parlance("run", AWKWARD / "message_over_2gib.ncptl").stdout, "tally: 2148532224\n")
 
+    @unittest.skipIf(available_bytes() < 7 * GIB, "needs 7 GiB of free memory")
+    def test_a_gather_of_more_than_2_gib_in_all(self):
+        source = """All tasks t gather a 1G+t byte message with verification to task 1 then
+                    task 1 outputs bit_errors."""
+        self.assertEqual(self.run_source(source).stdout, "0\n")
+
 
 class SampleOnMpi(Sample, OnMpi):
     pass

@@ -41,6 +41,13 @@ class SlowLink(NamespacesTest):
         return sorted((int(re.search(r"sender = (\d)", line)[1]), int(re.search(r"receiver = (\d)", line)[1]),
                        re.search("|".join(HOSTS), line)[0]) for line in lines)
 
+    def test_each_namespace_is_a_node(self):
+        source = """All tasks t grouped by node_of(t) synchronize then
+                    all tasks t output t and node_of(t) and node_count()."""
+        result = self.call(*self.enter("alpha"), PARLANCE, "run", self.write("p.ncptl", source), "-n8",
+                           f"--hosts={','.join(ADDRESSES)}", f"--remote-shell={self.shell}")
+        self.assertCountEqual(result.stdout.split(), [f"{task}{task // 2}4" for task in range(8)])
+
     def test_equal_links_pass(self):
         self.assertEqual(self.slow_pairs(self.all_pairs(0)), [])
 

@@ -23,15 +23,15 @@ std::string with_word(std::string text, std::string_view word) {
 TEST(UnreservedWords, AreVariablesWhereverANameCanStand) {
   const std::string statements[] = {
       "all tasks $ send a $ byte message to task $",
-      "all tasks $ asynchronously send $ $ byte $ byte aligned messages using tag $ from $ bytes into buffer $ to task "
-      "$",
+      "all tasks $ asynchronously send $ $ byte $ byte aligned messages to task $",
+      "task 0 sends a message using tag $ from $ bytes into buffer $ to task $",
       "all tasks $ synchronize all tasks $ reduce an integer all tasks $ is assigned to processor $",
       "all tasks $ backend execute $ all tasks $ await completion all tasks $ compute for $ seconds",
       "tasks $ such that $ is even receive 2 $ byte messages from task $ task $ outputs $ task {$} outputs -$",
       "task 0 receives a message from all tasks $ task 0 sends $ (4) byte messages to task 1",
       "all tasks reduce $ $ byte aligned integers to $ $*2 byte aligned integers",
-      "all tasks reduce a $ if $ is odd otherwise 8 byte aligned integer to all tasks $ who receives the result as $ "
-      "integers",
+      "all tasks reduce a $ if $ is odd otherwise 8 byte aligned integer",
+      "all tasks reduce $ integers to task $ who receives the result as $ $ byte aligned integers",
       "all tasks reduce 2 unique $-byte aligned integers all tasks reduce 2 $ -1 byte aligned integers",
       "for $ repetitions plus $ warmup repetitions for $ seconds plus $ warmup seconds task $ sleeps for $ days",
       "for each $ in {$, ..., $ if $ < 1 otherwise $} let $ be all tasks $ while task group $ outputs $",
@@ -42,19 +42,19 @@ TEST(UnreservedWords, AreVariablesWhereverANameCanStand) {
   const std::string header = R"(define is "" and comes from "--a" or "-a" with default 1
                                 pattern is "" and comes from "--b" or "-b" with default 1
                                 perform is "" and comes from "--c" or "-c" with default 1 )";
-  const std::string parameter = R"($ is "" and comes from "--d" or "-d" with default 1 )";
+  const std::string with_parameter = header + R"($ is "" and comes from "--d" or "-d" with default 1 )";
   int compared = 0;
   for (const syntax::Spelling& spelling : syntax::all_spellings()) {
     for (const std::string& statement :
          syntax::is_unreserved(spelling.type) ? std::span(statements) : std::span<const std::string>()) {
       const bool is_in_header = header.find(std::string(spelling.text) + " is") != std::string::npos;
-      std::string plain = lowered(with_word(header + parameter + statement, "zzz"));
+      std::string plain = lowered(with_word(with_parameter + statement, "zzz"));
       ASSERT_FALSE(plain.starts_with("refused")) << statement;
       for (std::size_t at = plain.find("zzz"); at != std::string::npos; at = plain.find("zzz")) {
         plain.replace(at, 3, spelling.text);
       }
       const std::string actual =
-          lowered(with_word(header + (is_in_header ? "" : parameter) + statement, spelling.text));
+          lowered(with_word((is_in_header ? header : with_parameter) + statement, spelling.text));
       if (is_in_header) {
         EXPECT_FALSE(actual.starts_with("refused")) << spelling.text << " in " << statement;
       } else {
