@@ -5,6 +5,7 @@
 #include <clocale>
 #include <cstdlib>
 
+#include "runtime/values/data_folder.h"
 #include "runtime/values/error.h"
 #include "runtime/values/text.h"
 
@@ -51,7 +52,7 @@ const DataFiles::File& DataFiles::load(std::string_view path) {
     return known->second;
   }
   const std::string name(path);
-  File file{.bytes = read_file(name, kLargestFile)};
+  File file{.bytes = read_file(locate_data_file(path), kLargestFile)};
   try {
     file.text = decode_text(file.bytes);
   } catch (const Error& error) {

@@ -1,1 +1,1 @@
-parlance_command(parlance parlance_tools_common parlance_cpp parlance_check parlance_explain parlance_diagram parlance_stats parlance_trace parlance_compare parlance_results parlance_log parlance_collectives CLI11::CLI11 nlohmann_json::nlohmann_json)
+parlance_command(parlance parlance_tools_common parlance_cpp parlance_check parlance_explain parlance_diagram parlance_stats parlance_trace parlance_compare parlance_reproduce parlance_results parlance_log parlance_collectives CLI11::CLI11 nlohmann_json::nlohmann_json)

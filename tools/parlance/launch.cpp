@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <cstdlib>
+
+#include "runtime/values/data_folder.h"
 #include "runtime/values/run_variables.h"
 #include "runtime/values/text.h"
 
@@ -21,6 +24,9 @@ Supervision::Supervision(const RunOptions& options, const Launch& launch, std::o
   }
   if (timeout_seconds_) {
     for_tasks_[kTimeoutVariable] = fmt::format("{}", *timeout_seconds_);
+  }
+  if (const char* folder = std::getenv(values::kDataFolderVariable); folder != nullptr && *folder != '\0') {
+    for_tasks_[values::kDataFolderVariable] = std::filesystem::absolute(folder);
   }
   if (!options.collectives.empty()) {
     for_tasks_["PARLANCE_COLLECTIVE"] = fmt::to_string(fmt::join(options.collectives, ","));

@@ -1,0 +1,1 @@
+parlance_library(parlance_reproduce PUBLIC parlance_results parlance_backend_api PRIVATE parlance_syntax_tree parlance_collectives fmt::fmt)
