@@ -7,7 +7,6 @@
 #include "runtime/log/kernel_files.h"
 #include "runtime/log/layout.h"
 #include "runtime/log/lines.h"
-#include "runtime/values/error.h"
 
 namespace parlance::results {
 namespace {
@@ -37,6 +36,7 @@ void restore_source(std::span<const std::string_view> lines, Log& log) {
   std::string before;
   std::string after = lines.empty() ? "" : "\n";
   log::Entries others;
+  others.reserve(log.prologue.size());
   for (log::Entry& entry : log.prologue) {
     const NumberedKey line = numbered(entry.key, log::kExactLineKey);
     if (entry.key == log::kSpaceBeforeSourceKey) {
@@ -57,7 +57,7 @@ void restore_source(std::span<const std::string_view> lines, Log& log) {
   log.source += after;
 }
 
-void restore_data_files(Log& log) {
+void restore_data_files(Log& log, const std::function<void(std::size_t, const std::string&)>& complain) {
   struct Parts {
     DataFile file;
     bool is_described = false;
@@ -95,7 +95,9 @@ void restore_data_files(Log& log) {
       continue;
     }
     if (!bytes || log::checksum(*bytes) != file.checksum) {
-      throw Error("the copy of the data file " + log::without_controls(file.path) + " does not match its checksum");
+      complain(number,
+               "the copy of the data file " + log::without_controls(file.path) + " does not match its checksum");
+      continue;
     }
     file.bytes = bytes;
   }

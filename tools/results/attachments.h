@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string_view>
 
@@ -11,7 +12,7 @@ namespace parlance::results {
 void restore_source(std::span<const std::string_view> lines, Log& log);
 
 /// Sets the data files and takes their contents out of the prologue.
-/// Throws Error, naming no log, if a file is not what its checksum says.
-void restore_data_files(Log& log);
+/// A file that is not what its checksum says gets no bytes, and `complain` hears its number.
+void restore_data_files(Log& log, const std::function<void(std::size_t number, const std::string& fault)>& complain);
 
 }  // namespace parlance::results

@@ -1,6 +1,6 @@
 #pragma once
 
-// Reads the logs that Parlance writes. docs/logs.md describes them.
+// One processor's log, from Parlance or coNCePTuaL. docs/logs.md describes it; runs.h reads whatever users have.
 
 #include <cstdint>
 #include <filesystem>
@@ -29,6 +29,7 @@ struct Column {
 /// Columns fill from the top independently, so their lengths may differ.
 struct Table {
   std::vector<Column> columns;
+  std::vector<std::size_t> lost_rows;  ///< where damaged rows stood in the log, from 0; the rows below have moved up
 
   bool operator==(const Table&) const = default;
 };
@@ -65,7 +66,14 @@ struct Log {
   [[nodiscard]] std::optional<std::string> find(std::string_view key) const;
 };
 
-/// A log that is cut short gives its whole rows. Throws Error, naming `name`, if the text is not a log or is damaged.
+struct LogText;
+class Faults;
+
+/// Leaves out what is damaged and lists it in `faults`. Throws Error if the log is of a later format.
+[[nodiscard]] Log salvage_log(const LogText& text, Faults& faults);
+
+/// For a log that was just written. One that is cut short gives its whole rows. Throws Error, naming `name`, if the
+/// text is not one processor's log or is damaged.
 [[nodiscard]] Log parse_log(std::string_view text, const std::string& name);
 
 [[nodiscard]] Log read_log(const std::filesystem::path& path);

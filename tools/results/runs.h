@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "tools/results/faults.h"
 #include "tools/results/log_reader.h"
 
 namespace parlance::results {
@@ -16,16 +17,13 @@ struct Run {
   std::string name;  ///< the file or folder that it came from
 
   /// By processor; at least one, but not always one for each. So that thousands fit in memory, only the first is sure
-  /// to be whole. The others may lack the source, the data files, the verdicts of the whole run, and each entry that
-  /// the first has with the same value.
+  /// to be whole. The others may lack the source, the data files, the verdicts and until loops of the whole run,
+  /// and each entry that the first has with the same value.
   std::vector<Log> logs;
 
   /// As Log::find, for any of `logs`.
   [[nodiscard]] std::optional<std::string> find(const Log& log, std::string_view key) const;
 };
-
-/// Hears what is wrong with a log that still gave its good rows. The text names the file and the line.
-using Warn = std::function<void(const std::string& text)>;
 
 /// Reads a log, a merged or concatenated one, or a folder of them. There are several runs, in order, if the folder has
 /// the subfolders `repeat-1`, `repeat-2`, ... of `run --repeat`, or if the logs are of several executions.

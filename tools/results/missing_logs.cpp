@@ -1,0 +1,41 @@
+#include "tools/results/missing_logs.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "runtime/log/lines.h"
+#include "tools/results/processor_set.h"
+
+namespace parlance::results {
+namespace {
+
+/// With more tasks, the interpreter gives a log only to task 0 and to those that log a value.
+constexpr Int kMostSimulatedLogs = 4096;
+
+}  // namespace
+
+void warn_of_missing_logs(const Run& run, const Warn& warn) {
+  const Log& first = run.logs.front();
+  const Int tasks = processor_number(log::trim(first.find("Number of tasks").value_or(""))).value_or(0);
+  if (tasks == 0) {
+    return;
+  }
+  const auto only = std::ranges::find(first.environment, "NCPTL_LOG_ONLY", &log::Entry::key);
+  const auto chosen = only == first.environment.end() ? std::nullopt : ProcessorSet::parse(only->value);
+  ProcessorSet expected;
+  expected.append({0, !chosen && first.find("Simulated") && tasks > kMostSimulatedLogs ? 0 : tasks - 1});
+  if (chosen) {
+    expected = expected.without(expected.without(*chosen));
+  }
+  ProcessorSet present;
+  for (const Log& log : run.logs) {
+    present.append(log.processor);
+  }
+  if (const ProcessorSet missing = expected.without(present); !missing.empty()) {
+    warn(fmt::format("{}: the run of {} had {} tasks, but there is no log of {}", run.name,
+                     std::filesystem::path(first.name).filename().string(), tasks, missing.phrase()));
+  }
+}
+
+}  // namespace parlance::results
