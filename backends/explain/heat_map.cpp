@@ -44,6 +44,10 @@ class Painter {
     if (const std::vector<LinkLoad> busiest = loads.busiest(1); !busiest.empty()) {
       peak_ = busiest[0];
     }
+    // Shades stand for bytes.
+    if (!loads.is_busy_by_bytes()) {
+      loads.for_each([&](const LinkLoad& link) { peak_ = link.load.carried > peak_.load.carried ? link : peak_; });
+    }
     lay_out();
   }
 
@@ -73,6 +77,7 @@ class Painter {
   [[nodiscard]] bool has_diagonals() const { return grid_.directions() == LoadGrid::kSteps.size(); }
   [[nodiscard]] bool is_roomy() const { return pitch_ >= 24; }
   [[nodiscard]] bool counts_messages() const { return peak_.load.carried == 0; }
+  [[nodiscard]] bool shows_time() const { return !counts_messages() && loads_.is_busy_by_bytes(); }
 
   void lay_out() {
     const Int slices = grid_.slices();
@@ -128,7 +133,7 @@ class Painter {
     const Point above{0, -7};
     const Point below{0, 27};
     svg_.text(Point{kMargin, corner.y} + above, counts_messages() ? "Empty messages" : "Carried one way");
-    if (!counts_messages()) {
+    if (shows_time()) {
       svg_.text(Point{kMargin, corner.y} + below, "Time busy");
     }
     for (const double part : {0.0, 0.25, 0.5, 0.75, 1.0}) {
@@ -141,7 +146,7 @@ class Painter {
       svg_.text(tick + above,
                 counts_messages() ? fmt::format("{:.0f}", messages) : bytes_text(part * peak_.load.carried),
                 "text-anchor='middle'");
-      if (!counts_messages()) {
+      if (shows_time()) {
         svg_.text(tick + below, percent_text(part * peak_.load.busy / static_cast<double>(caption_.time)),
                   "text-anchor='middle'");
       }

@@ -58,6 +58,9 @@ class LinkLoads final : public interpret::MessageListener {
   /// Of a link that carried a message. The heaviest first.
   [[nodiscard]] std::vector<LineLoad> lines_of(LinkId link) const;
 
+  /// Whether a link's busy time is in proportion to what it carries.
+  [[nodiscard]] bool is_busy_by_bytes() const { return figures().bandwidth_by_size.empty(); }
+
   [[nodiscard]] const network::Figures& figures() const { return machine_.figures; }
   [[nodiscard]] const network::Topology& topology() const { return *machine_.topology; }
 
@@ -75,8 +78,9 @@ class LinkLoads final : public interpret::MessageListener {
     Index next = kNone;
   };
 
-  Tally& tally_of(LinkId link, std::uint32_t line);
-  [[nodiscard]] Load load_of(double bytes, Int messages) const;
+  Index tally_of(LinkId link, std::uint32_t line);
+  [[nodiscard]] Load load_of(double bytes, Int messages, double held) const;
+  [[nodiscard]] double held_by(Index tally) const { return is_busy_by_bytes() ? 0 : held_[tally]; }
   [[nodiscard]] Load total_of(Index ring) const;
 
   network::Machine machine_;
@@ -85,6 +89,7 @@ class LinkLoads final : public interpret::MessageListener {
   std::vector<LinkId> route_;
   std::vector<std::unique_ptr<Page>> pages_;  ///< made when used, since a few tasks may run on a huge machine
   std::deque<Tally> tallies_{1};
+  std::deque<double> held_{0.0};  ///< picoseconds by tally, if those do not follow from the bytes
   double bytes_taken_ = 0;
 };
 

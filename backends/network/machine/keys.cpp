@@ -16,6 +16,9 @@ namespace {
 
 using Fault = Quantity::Fault;
 
+/// So that a figure still fits in one word of a command line.
+constexpr std::size_t kMostPoints = 1000;
+
 constexpr Int kKilo = 1000;
 constexpr Int kMega = kKilo * kKilo;
 constexpr Int kGiga = kKilo * kMega;
@@ -64,6 +67,7 @@ constexpr Domain kRate{.allowed = "a rate above 0 in B/s, kB/s, MB/s, GB/s or TB
                        .whole = "a whole number of bytes a second",
                        .least = 1};
 constexpr Domain kHeader{.allowed = "a number of bytes from 0 to 1G", .units = kCountUnits, .most = Int{1} << 30};
+constexpr Domain kSize{.allowed = "a number of bytes such as 4096 or 16K", .units = kCountUnits};
 constexpr Domain kPorts{.allowed = "a number from 1 to 1024, or 0 for no limit", .units = kCountUnits, .most = 1024};
 constexpr Domain kTasksPerNode{
     .allowed = "a number from 1 to 64M", .units = kCountUnits, .least = 1, .most = interpret::kMostTasks};
@@ -80,27 +84,29 @@ struct Key {
   const Domain* domain;
   Int (*get)(const Description&);
   void (*set)(Description&, Int);
+  SizeCurve Figures::* curve = nullptr;
 };
 
 template <auto kMember>
-constexpr Key figure(std::string_view name, const Domain& domain) {
+constexpr Key figure(std::string_view name, const Domain& domain, SizeCurve Figures::* curve = nullptr) {
   return {name, &domain, [](const Description& machine) { return static_cast<Int>(machine.figures.*kMember); },
           [](Description& machine, Int value) {
             auto& member = machine.figures.*kMember;
             member = static_cast<std::remove_reference_t<decltype(member)>>(value);
-          }};
+          },
+          curve};
 }
 
 constexpr std::array kKeys{
     figure<&Figures::send_overhead>("send_overhead", kTime),
     figure<&Figures::receive_overhead>("receive_overhead", kTime),
-    figure<&Figures::gap>("gap", kTime),
+    figure<&Figures::gap>("gap", kTime, &Figures::gap_by_size),
     figure<&Figures::combine_per_byte>("combine_per_byte", kTime),
     figure<&Figures::touch_per_byte>("touch_per_byte", kTime),
-    figure<&Figures::latency>("latency", kTime),
+    figure<&Figures::latency>("latency", kTime, &Figures::latency_by_size),
     figure<&Figures::hop_latency>("hop_latency", kTime),
     figure<&Figures::local_latency>("local_latency", kTime),
-    figure<&Figures::bandwidth>("bandwidth", kRate),
+    figure<&Figures::bandwidth>("bandwidth", kRate, &Figures::bandwidth_by_size),
     figure<&Figures::local_bandwidth>("local_bandwidth", kRate),
     figure<&Figures::header_bytes>("header_bytes", kHeader),
     figure<&Figures::ports>("ports", kPorts),
@@ -128,6 +134,34 @@ std::string reason(const Quantity& quantity, const Domain& domain) {
   return "is not allowed";
 }
 
+/// `what` names it in an error.
+Int read_value(std::string_view text, const Domain& domain, std::string_view what) {
+  const auto word = std::ranges::find(domain.words, source::to_lower(trimmed(text)), &Word::text);
+  if (word != domain.words.end()) {
+    return word->value;
+  }
+  const Quantity quantity =
+      domain.units.empty() ? Quantity{.fault = Fault::kMalformed} : read_quantity(trimmed(text), domain.units);
+  if (quantity.fault != Fault::kNone || quantity.value < domain.least || quantity.value > domain.most) {
+    throw Error(fmt::format("{} {}; give {}", what, reason(quantity, domain), domain.allowed));
+  }
+  return quantity.value;
+}
+
+std::vector<PointText> split_points(std::string_view key, std::string_view text) {
+  std::vector<PointText> points;
+  for (std::size_t start = 0, end = 0; start <= text.size(); start = end + 1) {
+    end = std::min(text.find(',', start), text.size());
+    const std::string_view point = text.substr(start, end - start);
+    const std::size_t colon = point.find(':');
+    if (colon == std::string_view::npos) {
+      throw Error(fmt::format("{} by size is SIZE:VALUE,SIZE:VALUE and so on, but has {}", key, in_quotes(point)));
+    }
+    points.emplace_back(point.substr(0, colon), point.substr(colon + 1));
+  }
+  return points;
+}
+
 }  // namespace
 
 std::vector<std::string_view> figure_keys() {
@@ -136,24 +170,57 @@ std::vector<std::string_view> figure_keys() {
   return names;
 }
 
+bool can_depend_on_size(std::string_view key) { return key_named(key).curve != nullptr; }
+
 void read_figure(Description& description, std::string_view key, std::string_view value) {
   const Key& row = key_named(key);
-  const Domain& domain = *row.domain;
-  const auto word = std::ranges::find(domain.words, source::to_lower(trimmed(value)), &Word::text);
-  if (word != domain.words.end()) {
-    row.set(description, word->value);
+  if (row.curve != nullptr && value.find(':') != std::string_view::npos) {
+    read_figure(description, key, split_points(key, value));
     return;
   }
-  const Quantity quantity =
-      domain.units.empty() ? Quantity{.fault = Fault::kMalformed} : read_quantity(trimmed(value), domain.units);
-  if (quantity.fault != Fault::kNone || quantity.value < domain.least || quantity.value > domain.most) {
-    throw Error(
-        fmt::format("the value {} of {} {}; give {}", in_quotes(value), key, reason(quantity, domain), domain.allowed));
+  row.set(description, read_value(value, *row.domain, fmt::format("the value {} of {}", in_quotes(value), key)));
+  if (row.curve != nullptr) {
+    (description.figures.*row.curve).clear();
   }
-  row.set(description, quantity.value);
+}
+
+void read_figure(Description& description, std::string_view key, std::span<const PointText> points) {
+  const Key& row = key_named(key);
+  if (points.empty() || points.size() > kMostPoints) {
+    throw Error(fmt::format("{} is given for {} sizes; give from 1 to {}", key, points.size(), kMostPoints));
+  }
+  SizeCurve curve;
+  for (const auto& [size, value] : points) {
+    const Int bytes = read_value(size, kSize, fmt::format("the size {} of {}", in_quotes(size), key));
+    curve.push_back({bytes, read_value(value, *row.domain,
+                                       fmt::format("the value {} of {} at size {}", in_quotes(value), key, bytes))});
+  }
+  std::ranges::sort(curve, {}, &SizePoint::size);
+  if (const auto twice = std::ranges::adjacent_find(curve, {}, &SizePoint::size); twice != curve.end()) {
+    throw Error(fmt::format("{} is given twice for the size {}", key, twice->size));
+  }
+  row.set(description, (row.curve == &Figures::bandwidth_by_size ? curve.back() : curve.front()).value);
+  description.figures.*row.curve = curve.size() > 1 ? std::move(curve) : SizeCurve();
+}
+
+std::vector<PointText> figure_points(const Description& description, std::string_view key) {
+  std::vector<PointText> points;
+  if (const Key& row = key_named(key); row.curve != nullptr) {
+    for (const SizePoint& point : description.figures.*row.curve) {
+      points.emplace_back(std::to_string(point.size), quantity_text(point.value, row.domain->units));
+    }
+  }
+  return points;
 }
 
 std::string figure_text(const Description& description, std::string_view key) {
+  std::string by_size;
+  for (const auto& [size, value] : figure_points(description, key)) {
+    by_size += fmt::format("{}{}:{}", by_size.empty() ? "" : ",", size, value);
+  }
+  if (!by_size.empty()) {
+    return by_size;
+  }
   const Key& row = key_named(key);
   const Int value = row.get(description);
   const auto word = std::ranges::find(row.domain->words, value, &Word::value);

@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "backends/network/machine/description.h"
@@ -18,8 +19,17 @@ inline constexpr std::string_view kShapeKey = "shape";
 
 // These take one of those keys.
 
-/// Throws Error, naming the key, the value and what is allowed.
+/// A size and the figure's value there, as the user would type them.
+using PointText = std::pair<std::string, std::string>;
+
+[[nodiscard]] bool can_depend_on_size(std::string_view key);
+
+/// One value, or `SIZE:VALUE,SIZE:VALUE...`. Throws Error, naming the key, the value and what is allowed.
 void read_figure(Description& description, std::string_view key, std::string_view value);
+void read_figure(Description& description, std::string_view key, std::span<const PointText> points);
+
+/// Empty if the figure is the same at all sizes.
+[[nodiscard]] std::vector<PointText> figure_points(const Description& description, std::string_view key);
 [[nodiscard]] std::string figure_text(const Description& description, std::string_view key);
 
 }  // namespace parlance::network

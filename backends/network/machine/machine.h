@@ -3,6 +3,7 @@
 #include <memory>
 #include <string>
 
+#include "backends/network/machine/size_curve.h"
 #include "backends/network/topology/topology.h"
 #include "runtime/values/kinds.h"
 
@@ -33,6 +34,16 @@ struct Figures {
   Int eager_limit = kAllEager;
   Share share = Share::kEqual;
   bool lockstep = false;
+
+  // With a curve, `gap` and `latency` are those of its first point and `bandwidth` that of its last.
+  SizeCurve gap_by_size;
+  SizeCurve latency_by_size;
+  SizeCurve bandwidth_by_size;
+
+  [[nodiscard]] Int gap_at(Int size) const { return gap_by_size.empty() ? gap : time_at(gap_by_size, size); }
+  [[nodiscard]] Int latency_at(Int size) const {
+    return latency_by_size.empty() ? latency : time_at(latency_by_size, size);
+  }
 };
 
 /// All that a timing model needs.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "backends/network/machine/keys.h"
 #include "backends/network/topology/user_text.h"
@@ -24,7 +25,7 @@ constexpr std::array<std::string_view, 2> kListKeys{"assumed", "sources"};
 
 bool has(const auto& names, std::string_view name) { return std::ranges::find(names, name) != std::end(names); }
 
-/// Takes the parser's events, so that it sees repeated keys and the digits of each number, and stops at any nesting.
+/// Takes the parser's events, so that it sees repeated keys and the digits of each number, and stops at deep nesting.
 class Reader final : public Json::json_sax_t {
  public:
   Description finish() && {
@@ -35,10 +36,19 @@ class Reader final : public Json::json_sax_t {
   }
 
   bool start_object(std::size_t /*size*/) override {
-    if (place_ != Place::kOutside) {
+    const bool is_curve = place_ == Place::kInObject && has(figure_keys(), key_) && can_depend_on_size(key_);
+    if (place_ != Place::kOutside && !is_curve) {
       refuse("an object");
     }
-    place_ = Place::kInObject;
+    place_ = is_curve ? Place::kInCurve : Place::kInObject;
+    return true;
+  }
+
+  bool end_object() override {
+    if (place_ == Place::kInCurve) {
+      read_figure(machine_, key_, std::exchange(points_, {}));
+      place_ = Place::kInObject;
+    }
     return true;
   }
 
@@ -56,6 +66,10 @@ class Reader final : public Json::json_sax_t {
   }
 
   bool key(std::string& name) override {
+    if (place_ == Place::kInCurve) {
+      points_.emplace_back(name, "");
+      return true;
+    }
     std::vector<std::string_view> known = figure_keys();
     known.insert(known.end(), kTextKeys.begin(), kTextKeys.end());
     known.insert(known.end(), kListKeys.begin(), kListKeys.end());
@@ -87,7 +101,6 @@ class Reader final : public Json::json_sax_t {
   bool number_float(double /*value*/, const std::string& digits) override { return take_figure(digits); }
   bool null() override { return take_figure("null"); }
   bool binary(Json::binary_t& /*bytes*/) override { refuse("binary data"); }
-  bool end_object() override { return true; }
 
   bool parse_error(std::size_t /*position*/, const std::string& /*token*/, const Json::exception& error) override {
     // What the library says starts with a code in brackets.
@@ -96,7 +109,7 @@ class Reader final : public Json::json_sax_t {
   }
 
  private:
-  enum class Place : std::uint8_t { kOutside, kInObject, kInList };
+  enum class Place : std::uint8_t { kOutside, kInObject, kInList, kInCurve };
 
   [[noreturn]] void refuse(std::string_view found) const {
     if (place_ == Place::kOutside) {
@@ -105,6 +118,9 @@ class Reader final : public Json::json_sax_t {
     if (has(kListKeys, key_)) {
       throw Error(fmt::format("{} takes a list of strings, but has {}", key_, found));
     }
+    if (place_ == Place::kInCurve) {
+      throw Error(fmt::format("{} takes one value for each size, not {}", key_, found));
+    }
     throw Error(fmt::format("{} takes {}, not {}", key_, has(kTextKeys, key_) ? "a string" : "one value", found));
   }
 
@@ -112,7 +128,11 @@ class Reader final : public Json::json_sax_t {
     if (!has(figure_keys(), key_)) {
       refuse(in_quotes(value));
     }
-    read_figure(machine_, key_, value);
+    if (place_ == Place::kInCurve) {
+      points_.back().second = value;
+    } else {
+      read_figure(machine_, key_, value);
+    }
     return true;
   }
 
@@ -153,6 +173,7 @@ class Reader final : public Json::json_sax_t {
   Place place_ = Place::kOutside;
   std::string key_;
   std::vector<std::string> seen_;
+  std::vector<PointText> points_;
 };
 
 /// Counts and truth values are written bare.
@@ -180,8 +201,16 @@ std::string machine_file_text(const Description& description) {
     document["description"] = description.summary;
   }
   std::vector<std::string> assumed;
+  if (!description.shape && has(description.assumed, kShapeKey)) {
+    assumed.emplace_back(kShapeKey);
+  }
   for (const Description::Entry& entry : description.entries()) {
-    document[entry.key] = json_value(entry.value);
+    const std::vector<PointText> points =
+        entry.key == kShapeKey ? std::vector<PointText>() : figure_points(description, entry.key);
+    document[entry.key] = points.empty() ? json_value(entry.value) : Json::object();
+    for (const auto& [size, value] : points) {
+      document[entry.key][size] = value;
+    }
     if (entry.is_assumed) {
       assumed.push_back(entry.key);
     }

@@ -83,7 +83,8 @@ inline void BookingNetwork::schedule(Node node) {
   const FlightId id = outbox.first;
   const Flight& flight = flights()[id];
   const Node destination = node_of(flight.receiver);
-  const Time holding = holding_time(flight.size);
+  const Carriage& carriage = carriage_of(flight.size);
+  const Time holding = carriage.holding;
 
   Time end = after(now, holding);
   const auto book = [&](Time& free) {
@@ -101,9 +102,9 @@ inline void BookingNetwork::schedule(Node node) {
       book(free);
       ejection_.hold_earliest_until(destination, free);
     }
-    injection_.hold_earliest_until(node, std::max(end, after(now, figures_.gap)));
+    injection_.hold_earliest_until(node, std::max(end, after(now, carriage.gap)));
   }
-  deliveries.push_back({id, end, after(end, latency_over(length))});
+  deliveries.push_back({id, end, after(end, latency_over(length, carriage.latency))});
 
   outbox = {.first = meld_siblings(flight.links[kChild]), .newest = outbox.newest == id ? kNoFlight : outbox.newest};
   if (outbox.first != kNoFlight) {

@@ -16,6 +16,14 @@ Time time_to_carry(__int128 bytes, Int bytes_per_second) {
   return static_cast<Time>(time);
 }
 
+Time holding_time_of(const Figures& figures, Int size) {
+  const auto time_of = [&](const SizePoint& point) {
+    return time_to_carry(__int128{point.size} + figures.header_bytes, point.value);
+  };
+  return figures.bandwidth_by_size.empty() ? time_of({size, figures.bandwidth})
+                                           : time_at(figures.bandwidth_by_size, size, time_of);
+}
+
 Fabric::Fabric(const Machine& machine, Int tasks, const collectives::Choices& choices, double bytes_for_link,
                double bytes_for_node)
     : figures_(machine.figures),
@@ -32,6 +40,11 @@ Fabric::Fabric(const Machine& machine, Int tasks, const collectives::Choices& ch
   interpret::Budget(tasks).require(links * bytes_for_link + nodes * bytes_for_node, "the links and ports");
 }
 
+void Fabric::remember(Int size) const {
+  last_carriage_ = {holding_time_of(figures_, size), figures_.gap_at(size), figures_.latency_at(size)};
+  last_size_ = size;
+}
+
 interpret::Costs Fabric::costs() const {
   return {.send = figures_.send_overhead,
           .receive = figures_.receive_overhead,
@@ -44,13 +57,13 @@ interpret::Costs Fabric::costs() const {
 Time Fabric::latency(std::int32_t sender, std::int32_t receiver) const {
   const Node from = node_of(sender);
   const Node to = node_of(receiver);
-  return from == to ? figures_.local_latency : latency_over(topology_->route_length(from, to));
+  return from == to ? figures_.local_latency : latency_over(topology_->route_length(from, to), figures_.latency);
 }
 
 Time Fabric::quiet_time(const Flight& flight) const {
   const bool is_local = node_of(flight.sender) == node_of(flight.receiver);
-  return after(latency(flight.sender, flight.receiver),
-               is_local ? time_to_carry(flight.size, figures_.local_bandwidth) : holding_time(flight.size));
+  return is_local ? after(figures_.local_latency, time_to_carry(flight.size, figures_.local_bandwidth))
+                  : after(latency_of(flight), holding_time(flight.size));
 }
 
 std::optional<Delivery> Fabric::launch(FlightId id) {
@@ -68,7 +81,8 @@ collectives::Layout Fabric::layout_of(const plan::TaskSet& members) const {
 }
 
 collectives::Choice Fabric::choice_for(collectives::Kind kind, const collectives::Layout& layout, Int bytes) const {
-  const Time start_up = after(after(figures_.send_overhead, figures_.receive_overhead), latency_over(1));
+  const Time start_up =
+      after(after(figures_.send_overhead, figures_.receive_overhead), latency_over(1, figures_.latency));
   const double start_up_bytes =
       static_cast<double>(start_up) * static_cast<double>(figures_.bandwidth) / kPicosecondsInSecond;
   return choices_.of(kind).value_or(collectives::default_choice(kind, layout, bytes, start_up_bytes));

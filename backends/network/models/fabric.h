@@ -17,6 +17,9 @@ using interpret::times;
 /// Rounded up to a picosecond. Throws Error if that does not fit.
 [[nodiscard]] Time time_to_carry(__int128 bytes, Int bytes_per_second);
 
+/// How long a message of that size holds a link. Throws Error if that does not fit.
+[[nodiscard]] Time holding_time_of(const Figures& figures, Int size);
+
 /// What the models have in common: the processors' costs, messages within a node, and the choice of collectives.
 class Fabric : public interpret::Network {
  public:
@@ -45,17 +48,30 @@ class Fabric : public interpret::Network {
     return processor;
   }
 
-  [[nodiscard]] Time latency_over(int links) const {
-    return after(figures_.latency, times(links, figures_.hop_latency));
+  /// What a message's size decides.
+  struct Carriage {
+    Time holding = 0;
+    Time gap = 0;
+    Time latency = 0;
+  };
+
+  [[nodiscard]] const Carriage& carriage_of(Int size) const {
+    if (size != last_size_) {
+      remember(size);
+    }
+    return last_carriage_;
   }
 
-  /// How long a message of that size holds a link.
-  [[nodiscard]] Time holding_time(Int size) const {
-    if (size != last_size_) {
-      last_holding_time_ = time_to_carry(__int128{size} + figures_.header_bytes, figures_.bandwidth);
-      last_size_ = size;
-    }
-    return last_holding_time_;
+  [[nodiscard]] Time holding_time(Int size) const { return carriage_of(size).holding; }
+
+  [[nodiscard]] Time latency_over(int links, Time fixed_part) const {
+    return after(fixed_part, times(links, figures_.hop_latency));
+  }
+
+  /// Of a flight between two nodes.
+  [[nodiscard]] Time latency_of(const Flight& flight) const {
+    return latency_over(topology_->route_length(node_of(flight.sender), node_of(flight.receiver)),
+                        figures_.latency_at(flight.size));
   }
 
   const Figures figures_;
@@ -64,10 +80,12 @@ class Fabric : public interpret::Network {
   EventQueue events_;
 
  private:
+  void remember(Int size) const;
+
   std::int32_t tasks_per_node_;
   collectives::Choices choices_;
   mutable Int last_size_ = -1;
-  mutable Time last_holding_time_ = 0;
+  mutable Carriage last_carriage_;
 };
 
 }  // namespace parlance::network

@@ -44,12 +44,17 @@ FluidNetwork::FluidNetwork(const Machine& machine, Int tasks, const collectives:
 
 void FluidNetwork::inject(FlightId id) {
   const Flight& flight = flights()[id];
-  const Time wait = latency(flight.sender, flight.receiver);
+  const Time wait = latency_of(flight);
   const Index index = take_free(flows_, free_flows_);
   Flow& flow = flows_[index];
   flow.flight = id;
   flow.has_started = false;
-  flow.weight = figures_.share == Share::kByLatency ? 1 / static_cast<double>(wait) : 1;
+  flow.weight = 1;
+  if (figures_.share == Share::kByLatency) {
+    // A weight belongs to the route, whatever the size.
+    flow.weight /=
+        static_cast<double>(figures_.latency_by_size.empty() ? wait : latency(flight.sender, flight.receiver));
+  }
   flow.due = after(flight.time, wait);
   flow.resources.clear();
   events_.push(flow.due, index);
@@ -77,8 +82,10 @@ void FluidNetwork::start(Index index) {
   const Flight& flight = flights()[flow.flight];
   flow.has_started = true;
   flow.rate = 0;
-  flow.left = (static_cast<double>(flight.size) + static_cast<double>(figures_.header_bytes)) *
-              (1e12 / static_cast<double>(figures_.bandwidth));
+  flow.left = figures_.bandwidth_by_size.empty()
+                  ? (static_cast<double>(flight.size) + static_cast<double>(figures_.header_bytes)) *
+                        (1e12 / static_cast<double>(figures_.bandwidth))
+                  : static_cast<double>(holding_time(flight.size));
   flow.since = events_.now();
   flow.due = kNever;
   const Node from = node_of(flight.sender);

@@ -19,11 +19,13 @@ void LockstepNetwork::add_legs(const Flight& flight, LargestSizes& largest) cons
 }
 
 Time LockstepNetwork::duration_of(const LargestSizes& largest) const {
-  Time duration = figures_.latency;
+  Time duration = 0;
+  Int largest_of_all = 0;
   for (const auto& [leg, size] : largest) {
+    largest_of_all = std::max(largest_of_all, size);
     duration = after(duration, times(leg.second, after(figures_.hop_latency, holding_time(size))));
   }
-  return duration;
+  return after(duration, figures_.latency_at(largest_of_all));
 }
 
 Time LockstepNetwork::quiet_time(const Flight& flight) const {
