@@ -1,0 +1,1 @@
+parlance_unit_tests(calibrate_tests parlance_calibrate)
