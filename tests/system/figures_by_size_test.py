@@ -45,7 +45,7 @@ class FiguresBySize(SystemTest):
 
     def test_explain_counts_the_time_that_links_are_held(self):
         explanation = self.sim("--explain", "--heatmap=map.svg", "--", "--count=4")["explanation"]
-        self.assertAlmostEqual(explanation["links"][0]["busy_share"], 12 / 27)
+        self.assertAlmostEqual(explanation["busiest_links"][0]["busy_share"], 12 / 27)
         self.assertNotIn("Time busy", self.read("map.svg"))
 
     def test_a_log_has_the_options_that_repeat_the_run(self):

@@ -42,7 +42,9 @@ Int rate_of(Int size, double microseconds) {
 double interval_of(const SizeTimes& times, double reply) {
   const double whole = times.window_and_reply.value();
   const auto messages = static_cast<double>(times.window);
-  return std::clamp((whole - times.one_way.value() - reply) / (messages - 1), whole / messages / 10, whole / messages);
+  // On a long link, noise in the round trip can exceed all the intervals together.
+  const double least = whole / messages / 1000;
+  return std::clamp((whole - times.one_way.value() - reply) / (messages - 1), least, whole / messages);
 }
 
 class Fitter {

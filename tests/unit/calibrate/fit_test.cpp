@@ -162,7 +162,8 @@ TEST(Calibration, RefusesLogsThatAreNotWhole) {
   }
   expect_refusal("took no time", [](auto& logs) { distort(logs, "One way", [](double, double) { return 0; }); });
   expect_refusal("disagree", [](auto& logs) {
-    logs.push_back(simulated_log(cluster(), R"(Task 0 logs 1 as "Send overhead (us)" and 1 as "Receive overhead (us)".)"));
+    logs.push_back(
+        simulated_log(cluster(), R"x(Task 0 logs 1 as "Send overhead (us)" and 1 as "Receive overhead (us)".)x"));
   });
 }
 
