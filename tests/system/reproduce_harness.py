@@ -18,7 +18,7 @@ def planted_log(source: str, *, backend: str = "interpret (coNCePTuaL interprete
         command = "python ncptl.py --backend=interpret p.ncptl" if backend.startswith("interpret") else "./p"
     prologue = [("coNCePTuaL version", "0.6.4"), ("coNCePTuaL backend", backend), ("Executable name", "/home/u/p"),
                 *([("Command line", command)] if command else []), ("Number of tasks", tasks),
-                ("Rank (0<=P<tasks)", 0), ("Host name", "elsewhere"), ("Log-file template", "p-%p.log"), *options,
+                ("Processor (0<=P<tasks)", 0), ("Host name", "elsewhere"), ("Log-file template", "p-%p.log"), *options,
                 ("List of signals which should not be trapped", 14), *keys]
     return "\n".join([
         SEPARATOR, "# ===================", "# coNCePTuaL log file", "# ===================",

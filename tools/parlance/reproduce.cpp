@@ -54,8 +54,7 @@ reproduce::Wishes wishes_of(const ReproduceOptions& options) {
                            .topology = options.topology,
                            .transport = run.sockets.transport,
                            .waiting = run.sockets.wait,
-                           .names_places = run.launcher || run.sockets.hosts,
-                           .implies_tcp = run.sockets.port.has_value()};
+                           .names_places = run.launcher || run.sockets.hosts};
   for (const Backend backend : {Backend::kSockets, Backend::kMpi, Backend::kSimulator}) {
     wishes.backend = run.backend == name_of(backend) ? backend : wishes.backend;
   }
@@ -193,9 +192,8 @@ void compare_runs(const ReproduceOptions& options, const Plan& plan, const std::
     return;
   }
   const char* verdict = comparison.series.empty() && is_identical ? "Ran again, with no tables to compare."
-                        : is_identical
-                            ? "Reproduced: the tables are identical to the recorded ones."
-                            : "Ran again: the tables differ from the recorded ones, as any that hold times will.";
+                        : is_identical ? "Reproduced: the tables are identical to the recorded ones."
+                                       : "Ran again: the tables differ from the recorded ones.";
   support::write_standard_output(fmt::format("\n{}\n{}\n", compare::comparison_text(comparison), verdict));
 }
 
@@ -209,11 +207,27 @@ void refuse_unless_allowed(const Plan& plan) {
   }
 }
 
+/// The folder is made only if the plan will run.
+Plan plan_and_claim_folder(const ReproduceOptions& options, const reproduce::Wishes& wishes,
+                           const std::vector<Run>& recorded, const std::vector<reproduce::Recipe>& recipes) {
+  while (true) {
+    Plan plan = make_plan(recorded, recipes, wishes, choose_folder(options.run.log_folder, recipes.front().name));
+    check_options(options, plan);
+    if (options.dry_run || !plan.may_run()) {
+      return plan;
+    }
+    support::make_folder(options.run.log_folder ? plan.folder : plan.folder.parent_path());
+    // Another of us may have chosen the same name in the same second.
+    if (options.run.log_folder || fs::create_directory(plan.folder)) {
+      return plan;
+    }
+  }
+}
+
 int carry_out(const ReproduceOptions& options, const reproduce::Wishes& wishes, Json& document) {
   const std::vector<Run> recorded = results::read_runs(options.logs, warn);
   const std::vector<reproduce::Recipe> recipes = reproduce::recover_repeats(recorded);
-  const Plan plan = make_plan(recorded, recipes, wishes, choose_folder(options.run.log_folder, recipes.front().name));
-  check_options(options, plan);
+  const Plan plan = plan_and_claim_folder(options, wishes, recorded, recipes);
 
   const std::vector<results::Difference> differences = reproduce::machine_differences(recorded.front());
   const std::string summary = summary_text(plan, differences);
@@ -229,7 +243,6 @@ int carry_out(const ReproduceOptions& options, const reproduce::Wishes& wishes, 
   }
   refuse_unless_allowed(plan);
 
-  support::make_folder(plan.folder);
   prepare_folder(plan);
   document["log_directory"] = plan.folder.string();
   document["outputs"] = Json::array();

@@ -122,10 +122,6 @@ std::vector<OptionValue> settle_options(std::span<const ir::Parameter> parameter
   std::vector<OptionValue> options;
   for (std::size_t i = 0; i < parameters.size(); ++i) {
     const ir::Parameter& parameter = parameters[i];
-    // It would be read as another option with a value of the log's choosing.
-    if (parameter.long_name.find('=') != std::string::npos) {
-      throw Error(fmt::format("the option --{} cannot be given, since its name has an =", parameter.long_name));
-    }
     const Words given = command.values_of(parameter);
     const std::optional<Int> typed = command.is_whole() ? last_number(given) : std::nullopt;
     const std::optional<Int> logged = lines.values[i];
@@ -139,7 +135,7 @@ std::vector<OptionValue> settle_options(std::span<const ir::Parameter> parameter
                       "line does not settle it",
                       parameter.long_name, parameter.description));
     }
-    options.push_back({parameter.long_name, parameter.short_name, logged ? logged : typed});
+    options.push_back({parameter.long_name, logged ? logged : typed});
   }
   return options;
 }

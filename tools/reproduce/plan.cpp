@@ -81,13 +81,13 @@ class Planner {
     return wishes_.trusts;
   }
 
-  /// Gives an option to the backend, under a name that the program has not taken for itself.
+  /// Gives an option to the backend, by its capital letter if the program has taken the long name for itself.
   void pass(const std::string& long_name, char short_name, const std::string& value) {
     if (value.find('\0') != std::string::npos) {
       note("The recorded --" + long_name + " has a NUL, and is left out.");
     } else if (std::ranges::count(recipe_.options, long_name, &OptionValue::long_name) == 0) {
       after_.push_back("--" + long_name + "=" + value);
-    } else if (short_name != 0 && std::ranges::count(recipe_.options, short_name, &OptionValue::short_name) == 0) {
+    } else if (short_name != 0) {
       support::append(after_, {{'-', short_name}, value});
     } else {
       note("The program has an option --" + long_name + " of its own, so the backend's is left out.");
@@ -255,12 +255,9 @@ class Planner {
 
   void plan_sockets() {
     const Sockets& sockets = recipe_.sockets;
-    std::optional<std::string> transport = wishes_.transport ? wishes_.transport : sockets.transport;
-    if (!wishes_.transport && transport == "unix" && (wishes_.names_places || wishes_.implies_tcp)) {
-      transport.reset();
-    }
-    if (transport) {
-      before_.push_back("--transport=" + *transport);
+    // Unix sockets are the default wherever they can be used.
+    if (wishes_.transport || sockets.transport.value_or("unix") != "unix") {
+      before_.push_back("--transport=" + (wishes_.transport ? *wishes_.transport : *sockets.transport));
     }
     const bool is_crowded = !wishes_.names_places && plan_.tasks > std::ssize(log::usable_cores());
     if (wishes_.waiting) {

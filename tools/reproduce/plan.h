@@ -19,8 +19,7 @@ struct Wishes {
   std::optional<std::string> transport;
   std::optional<std::string> waiting;
   bool names_places = false;  ///< the user has given hosts or a launcher
-  bool implies_tcp = false;
-  Words launching;  ///< the user's other options of `run`
+  Words launching;            ///< the user's other options of `run`
 };
 
 /// A file of this machine that stands in for one that the log does not hold.

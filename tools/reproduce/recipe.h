@@ -20,8 +20,7 @@ enum class Backend : std::uint8_t { kSockets, kMpi, kSimulator };
 [[nodiscard]] const char* name_of(Backend backend);
 
 struct OptionValue {
-  std::string long_name;  ///< without the dashes
-  char short_name = 0;
+  std::string long_name;     ///< without the dashes
   std::optional<Int> value;  ///< absent if the log shows only that it had its default
 
   bool operator==(const OptionValue&) const = default;

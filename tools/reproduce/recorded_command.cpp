@@ -130,9 +130,8 @@ Words RecordedCommand::values_of(const ir::Parameter& parameter) const {
 
 Words RecordedCommand::values_of(std::string_view long_name, char short_name) const {
   const bool has_long = std::ranges::count(parameters_, long_name, &ir::Parameter::long_name) == 0;
-  const bool has_short =
-      short_name != 0 && std::ranges::count(parameters_, short_name, &ir::Parameter::short_name) == 0;
-  return values_under(has_long ? "--" + std::string(long_name) : "", has_short ? std::string{'-', short_name} : "");
+  return values_under(has_long ? "--" + std::string(long_name) : "",
+                      short_name != 0 ? std::string{'-', short_name} : "");
 }
 
 }  // namespace parlance::reproduce

@@ -28,7 +28,7 @@ class RecordedCommand {
   /// Each value that it was given, in order.
   [[nodiscard]] Words values_of(const ir::Parameter& parameter) const;
 
-  /// The same for an option of the backend, under those of its names that the program has left it.
+  /// The same for an option of the backend, whose long name the program may have taken.
   [[nodiscard]] Words values_of(std::string_view long_name, char short_name = 0) const;
 
   /// What coNCePTuaL's driver or `parlance sim` was given as the program; empty if there is none.
