@@ -100,11 +100,7 @@ std::optional<std::string> Log::find(std::string_view key) const {
 
 Log salvage_log(const LogText& text, Faults& faults) {
   Sections sections = split_sections(text.text);
-  if (const auto format = sections.find(log::kFormatKey);
-      format && log::trim(*format) != std::to_string(log::kFormatVersion)) {
-    throw Error(fmt::format("cannot read the log {}: its format is number {}, which needs a newer Parlance", text.file,
-                            log::without_controls(*format)));
-  }
+  check_format(sections, text.file);
   faults = std::move(sections.faults);
   Log log{.name = std::string(text.file)};
   log.processor = sections.processor ? *sections.processor : processor_in_name(log.name);

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "runtime/log/lines.h"
-#include "tools/results/processor_set.h"
 
 namespace parlance::results {
 namespace {
@@ -15,26 +14,20 @@ constexpr Int kMostSimulatedLogs = 4096;
 
 }  // namespace
 
-void warn_of_missing_logs(const Run& run, const Warn& warn) {
-  const Log& first = run.logs.front();
-  const Int tasks = processor_number(log::trim(first.find("Number of tasks").value_or(""))).value_or(0);
+void warn_of_missing_logs(const Log& log, const ProcessorSet& present, const Warn& warn) {
+  const Int tasks = processor_number(log::trim(log.find("Number of tasks").value_or(""))).value_or(0);
   if (tasks == 0) {
     return;
   }
-  const auto only = std::ranges::find(first.environment, "NCPTL_LOG_ONLY", &log::Entry::key);
-  const auto chosen = only == first.environment.end() ? std::nullopt : ProcessorSet::parse(only->value);
+  const auto only = std::ranges::find(log.environment, "NCPTL_LOG_ONLY", &log::Entry::key);
+  const auto chosen = only == log.environment.end() ? std::nullopt : ProcessorSet::parse(only->value);
   ProcessorSet expected;
-  expected.append({0, !chosen && first.find("Simulated") && tasks > kMostSimulatedLogs ? 0 : tasks - 1});
+  expected.append({0, !chosen && log.find("Simulated") && tasks > kMostSimulatedLogs ? 0 : tasks - 1});
   if (chosen) {
     expected = expected.without(expected.without(*chosen));
   }
-  ProcessorSet present;
-  for (const Log& log : run.logs) {
-    present.append(log.processor);
-  }
   if (const ProcessorSet missing = expected.without(present); !missing.empty()) {
-    warn(fmt::format("{}: the run of {} had {} tasks, but there is no log of {}", run.name,
-                     std::filesystem::path(first.name).filename().string(), tasks, missing.phrase()));
+    warn(fmt::format("the run of {} had {} tasks, but there is no log of {}", log.name, tasks, missing.phrase()));
   }
 }
 

@@ -69,10 +69,11 @@ Json strings(std::span<const std::string> texts) {
   return array;
 }
 
-Json log_object(const Log& log) {
+/// A log may lack the keys that it shares with the first.
+Json log_object(const Log& log, const std::string& first_host) {
   Json object = {{"processor", log.processor},
                  {"file", valid_utf8(log.name)},
-                 {"host", valid_utf8(log.find("Host name").value_or(""))},
+                 {"host", valid_utf8(log.find("Host name").value_or(first_host))},
                  {"ending", log.ending == Ending::kNormal    ? "normal"
                             : log.ending == Ending::kAborted ? "aborted"
                                                              : "cut short"},
@@ -119,8 +120,9 @@ nlohmann::ordered_json results_document(std::span<const Log> logs, std::span<con
   Json document = {{"schema", "parlance.results/1"}, {"tables", tables_json(logs)},   {"outputs", strings(outputs)},
                    {"system", Json::object()},       {"environment", Json::object()}, {"logs", Json::array()},
                    {"source", valid_utf8(source)}};
+  const std::string first_host = logs.empty() ? "" : logs.front().find("Host name").value_or("");
   for (const Log& log : logs) {
-    document["logs"].push_back(log_object(log));
+    document["logs"].push_back(log_object(log, first_host));
   }
   if (!logs.empty()) {
     add_entries(logs.front().prologue, document["system"]);

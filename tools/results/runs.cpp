@@ -149,6 +149,14 @@ std::optional<std::string> Run::find(const Log& log, std::string_view key) const
   return own ? own : logs.front().find(key);
 }
 
+ProcessorSet Run::processors() const {
+  ProcessorSet set;
+  for (const Log& log : logs) {
+    set.append(log.processor);
+  }
+  return set;
+}
+
 std::vector<Run> read_runs(const fs::path& path, const Warn& warn) {
   WarningLimit limit(warn);
   std::vector<Run> runs;
@@ -170,7 +178,7 @@ std::vector<Run> read_runs(const fs::path& path, const Warn& warn) {
   if (is_collection) {
     WarningLimit missing(warn);
     for (const Run& run : runs) {
-      warn_of_missing_logs(run, missing.listener());
+      warn_of_missing_logs(run.logs.front(), run.processors(), missing.listener());
     }
     missing.finish();
   }

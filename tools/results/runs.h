@@ -9,6 +9,7 @@
 
 #include "tools/results/faults.h"
 #include "tools/results/log_reader.h"
+#include "tools/results/processor_set.h"
 
 namespace parlance::results {
 
@@ -23,6 +24,8 @@ struct Run {
 
   /// As Log::find, for any of `logs`.
   [[nodiscard]] std::optional<std::string> find(const Log& log, std::string_view key) const;
+
+  [[nodiscard]] ProcessorSet processors() const;
 };
 
 /// Reads a log, a merged or concatenated one, or a folder of them. There are several runs, in order, if the folder has

@@ -279,6 +279,14 @@ std::optional<std::string_view> Sections::find(std::string_view key) const {
   return found == prologue.rend() ? std::nullopt : std::optional(found->value);
 }
 
+void check_format(const Sections& sections, std::string_view file) {
+  if (const auto format = sections.find(log::kFormatKey);
+      format && log::trim(*format) != std::to_string(log::kFormatVersion)) {
+    throw Error("cannot read the log " + std::string(file) + ": its format is number " +
+                log::without_controls(*format) + ", which needs a newer Parlance");
+  }
+}
+
 Sections split_sections(std::string_view text) { return Splitter(text).split(); }
 
 }  // namespace parlance::results

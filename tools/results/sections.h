@@ -38,4 +38,7 @@ struct Sections {
 
 [[nodiscard]] Sections split_sections(std::string_view text);
 
+/// Throws Error if the log is of a format that only a later release can read.
+void check_format(const Sections& sections, std::string_view file);
+
 }  // namespace parlance::results

@@ -31,7 +31,8 @@ std::vector<std::string_view> quoted_fields(std::string_view line) {
   throw Error("a table must start with two lines of quoted headings and labels");
 }
 
-/// For each column, the number of rows down to its last cell.
+}  // namespace
+
 std::vector<std::size_t> column_heights(const TableLines& lines) {
   std::vector<std::size_t> heights(lines.headings.size());
   for (std::size_t row = 0; row < lines.rows.size(); ++row) {
@@ -42,8 +43,6 @@ std::vector<std::size_t> column_heights(const TableLines& lines) {
   }
   return heights;
 }
-
-}  // namespace
 
 double cell_value(std::string_view cell) {
   // Ten digits round the largest doubles up past the largest.

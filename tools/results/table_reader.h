@@ -38,6 +38,9 @@ void check_row(std::string_view row, std::size_t columns);
 /// Takes the first field off a row.
 std::string_view take_cell(std::string_view& row);
 
+/// For each column, the number of rows down to its last cell.
+[[nodiscard]] std::vector<std::size_t> column_heights(const TableLines& lines);
+
 [[nodiscard]] double cell_value(std::string_view cell);
 [[nodiscard]] std::string unescaped_heading(std::string_view heading);
 
