@@ -1,0 +1,3 @@
+foreach(folder common extract merge unmerge)
+  add_subdirectory(${folder})
+endforeach()

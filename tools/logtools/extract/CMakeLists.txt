@@ -1,0 +1,1 @@
+parlance_command(ncptl-logextract parlance_logtools)

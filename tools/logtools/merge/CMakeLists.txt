@@ -1,0 +1,1 @@
+parlance_command(ncptl-logmerge parlance_logtools)

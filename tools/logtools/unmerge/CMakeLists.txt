@@ -1,0 +1,1 @@
+parlance_command(ncptl-logunmerge parlance_logtools)
