@@ -17,7 +17,7 @@ Programs = Mapping[str, Sequence[str]]
 AS_SHIPPED: Programs = {"latency": [], "osu_latency": [], "bandwidth": [], "osu_bandwidth": []}
 SHORTENED: Programs = {"latency": ["--trips=100", "--warmups=50", "--largest=256K"],
                        "osu_latency": ["--iterations=500", "--warmups=100", "--largest=256K"],
-                       "bandwidth": ["--windows=4", "--largest=128K"],
+                       "bandwidth": ["--largest=128K"],
                        "osu_bandwidth": ["--iterations=20", "--largest=128K"]}
 
 
@@ -27,7 +27,8 @@ def by_size(bench: Bench, words: Words) -> dict[int, float]:
 
 
 def errors(bench: Bench, link: str, inside: Words, launching: Words, programs: Programs, runs: int) -> Iterator[Figure]:
-    run = bench.run([*inside, bench.parlance, "calibrate", *launching, "-o", "machine.json", "--json"])
+    run = bench.run([*inside, bench.parlance, "calibrate", *launching, "-o", "default.json", "--log-dir=kept", "--json"])
+    bench.run([bench.parlance, "calibrate", "--from-logs=kept", "--buffers=osu", "-o", "osu.json"])
     calibration = json.loads(run.output)
     fitted = {size["bytes"] for size in calibration["sizes"] if not size["held_out"]}
     own = calibration["held_out"]
@@ -36,16 +37,21 @@ def errors(bench: Bench, link: str, inside: Words, launching: Words, programs: P
                       f"{own['ping_pong']['median_error_percent']:.1f}% and "
                       f"{own['bandwidth']['median_error_percent']:.1f}%")
     for program, options in programs.items():
-        predicted = by_size(bench, [bench.parlance, "sim", program, "--machine=machine.json", "--json", "--", *options])
         real = [by_size(bench, [*inside, bench.parlance, "run", program, *launching, "--json", "--", *options])
                 for _ in range(runs)]
-        percent = {size: 100 * (value / statistics.median(table[size] for table in real) - 1)
-                   for size, value in predicted.items() if size not in fitted}
-        worst = max(percent, key=lambda size: abs(percent[size]))
-        near = sum(abs(error) <= TARGET_PERCENT for error in percent.values())
-        yield Figure(f"median error, {program}, {link}", statistics.median(map(abs, percent.values())), "%",
-                     at_most=TARGET_PERCENT,
-                     note=f"{near} of {len(percent)} sizes within it; worst {percent[worst]:+.0f}% at {worst} B")
+        for buffers in ("default", "osu") if program.startswith("osu") else ("default",):
+            predicted = by_size(bench, [bench.parlance, "sim", program, f"--machine={buffers}.json", "--json", "--",
+                                        *options])
+            percent = {size: 100 * (value / statistics.median(table[size] for table in real) - 1)
+                       for size, value in predicted.items() if size not in fitted}
+            yield median_error(f"{program}{' (--buffers osu)' if buffers == 'osu' else ''}, {link}", percent)
+
+
+def median_error(name: str, percent: Mapping[int, float]) -> Figure:
+    worst = max(percent, key=lambda size: abs(percent[size]))
+    near = sum(abs(error) <= TARGET_PERCENT for error in percent.values())
+    return Figure(name, statistics.median(map(abs, percent.values())), "% off", at_most=TARGET_PERCENT,
+                  note=f"{near} of {len(percent)} sizes within it; worst {percent[worst]:+.0f}% at {worst} B")
 
 
 def calibrate_shared_memory(bench: Bench) -> Iterator[Figure]:
@@ -66,7 +72,7 @@ def across_shaped_link(bench: Bench, rate: str, burst: str) -> Iterator[Figure]:
                         for host, address in zip(hosts, ADDRESSES))
         shell.write_text(f'#!/bin/sh\ncase "$1" in\n{cases}esac\nexit 255\n')
         shell.chmod(0o755)
-        yield from errors(bench, f"{rate}, burst {burst}", within(hosts[0]),
+        yield from errors(bench, f"{rate}/{burst}", within(hosts[0]),
                           [f"--hosts={','.join(ADDRESSES)}", f"--remote-shell={shell}"], SHORTENED, runs=1)
 
 
@@ -75,7 +81,7 @@ def calibrate_shaped_link(bench: Bench) -> Iterator[Figure]:
 
 
 def calibrate_small_burst(bench: Bench) -> Iterator[Figure]:
-    return across_shaped_link(bench, "200mbit", "4kb")
+    return across_shaped_link(bench, "400mbit", "4kb")
 
 
 BENCHMARKS = (calibrate_shared_memory, calibrate_shaped_link, calibrate_small_burst)

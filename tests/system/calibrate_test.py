@@ -55,6 +55,9 @@ class Calibrate(SocketsTest):
         self.assert_mentions(text, "held out", "Assumed figures", "Machine file: again.json")
         self.assertEqual(self.read("again.json"), self.read("lab.json"))
 
+        self.parlance("calibrate", "--from-logs=logs", "-o", "osu.json", "--buffers=osu")
+        self.assertIn("windows with OSU's buffers", self.read("osu.json"))
+
         log = "logs/sweep-1/calibrate_sweep-0.log"
         self.assertIn("among the logs", self.parlance("calibrate", "--from-logs=logs", "-o", log, status=1).stderr)
         self.write(log, self.read(log).rpartition("\n16384,")[0] + "\n")

@@ -18,8 +18,10 @@ using results::Log;
 constexpr double kPoorPercent = 15;
 constexpr double kNoisySpread = 0.3;
 
-/// A prediction between two times that differ by this factor is `kPoorPercent` off.
-constexpr double kFarApart = 1.15 * 1.15;
+/// Two uses of buffers whose times differ by more than this factor are worth a warning.
+constexpr double kFarApart = 1.3;
+
+const char* name_of(Buffers buffers) { return buffers == Buffers::kOsu ? "OSU's buffers" : "the default buffers"; }
 
 /// The different values that the logs give for a key, as one line.
 std::string values_of(std::span<const Log> logs, std::string_view key) {
@@ -67,7 +69,7 @@ void warn_of_pattern(Calibration& calibration, std::string_view name, Timed Size
   for (const SizeFit& size : calibration.sizes) {
     const Timed& timed = size.times.*pattern;
     spreads.push_back(timed.spread);
-    const double factor = std::max(timed.shared_buffer / timed.own_buffers, timed.own_buffers / timed.shared_buffer);
+    const double factor = std::max(timed.value / timed.with_other_buffers, timed.with_other_buffers / timed.value);
     if (factor > kFarApart) {
       far_apart.push_back(size.times.size);
       widest = std::max(widest, factor);
@@ -79,10 +81,11 @@ void warn_of_pattern(Calibration& calibration, std::string_view name, Timed Size
   }
   // Noise alone can part them at a size or two.
   if (far_apart.size() > 2) {
-    calibration.warnings.push_back(
-        fmt::format("at {} sizes from {} to {} bytes, {} depends on whether buffers are shared, by a factor of up to "
-                    "{:.1f}; predictions lie between the two",
-                    far_apart.size(), far_apart.front(), far_apart.back(), name, widest));
+    const bool is_osu = calibration.buffers == Buffers::kOsu;
+    calibration.warnings.push_back(fmt::format(
+        "with {}, {} differs by a factor of up to {:.1f} at {} sizes from {} to {} bytes; --buffers {} fits those",
+        name_of(is_osu ? Buffers::kDefault : Buffers::kOsu), name, widest, far_apart.size(), far_apart.front(),
+        far_apart.back(), is_osu ? "default" : "osu"));
   }
 }
 
@@ -115,10 +118,10 @@ void describe_machine(Calibration& calibration, std::span<const Log> logs) {
   machine.summary =
       fmt::format("Two tasks{}, as parlance calibrate measured them", hosts.empty() ? "" : " on " + hosts);
   machine.sources = {
-      fmt::format(
-          "Overheads, gap, latency and bandwidth: fitted to ping-pong and windows at {} sizes of up to {} bytes; "
-          "launches: {}",
-          calibration.fitted.sizes, calibration.sizes.back().times.size, calibration.launches),
+      fmt::format("Overheads, gap, latency and bandwidth: fitted to ping-pong and windows with {}, at {} sizes of up "
+                  "to {} bytes, in {} launch{}",
+                  name_of(calibration.buffers), calibration.fitted.sizes, calibration.sizes.back().times.size,
+                  calibration.launches, calibration.launches == 1 ? "" : "es"),
       eager_source(calibration.eager),
       fmt::format("Median error at {} sizes held out: {:.1f}% for ping-pong, {:.1f}% for bandwidth",
                   calibration.held_out.sizes, calibration.held_out.ping_pong.median,
@@ -145,14 +148,15 @@ void describe_machine(Calibration& calibration, std::span<const Log> logs) {
 
 }  // namespace
 
-Calibration calibration_of(std::span<const Log> logs, const std::string& machine_name) {
+Calibration calibration_of(std::span<const Log> logs, const std::string& machine_name, Buffers buffers) {
   for (const Log& log : logs) {
     if (log.ending != results::Ending::kNormal) {
       throw Error(fmt::format("{} is of a run that did not finish", log.name));
     }
   }
-  const Measurements measurements = read_measurements(logs);
+  const Measurements measurements = read_measurements(logs, buffers);
   Calibration calibration{.machine = {.name = machine_name, .figures = fit(measurements)},
+                          .buffers = buffers,
                           .eager = measurements.eager,
                           .launches = measurements.launches};
   const network::Figures& figures = calibration.machine.figures;
@@ -160,8 +164,8 @@ Calibration calibration_of(std::span<const Log> logs, const std::string& machine
     const auto messages = static_cast<double>(times.window);
     calibration.sizes.push_back(
         {times,
-         {times.one_way.value(), predict_one_way(figures, times.size)},
-         {messages / times.window_and_reply.value(), messages / predict_window(figures, times.size, times.window)}});
+         {times.one_way.value, predict_one_way(figures, times.size)},
+         {messages / times.window_and_reply.value, messages / predict_window(figures, times.size, times.window)}});
   }
   calibration.fitted = quality_of(calibration.sizes, false);
   calibration.held_out = quality_of(calibration.sizes, true);

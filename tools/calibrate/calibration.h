@@ -40,6 +40,7 @@ struct Quality {
 
 struct Calibration {
   network::Description machine;
+  Buffers buffers = Buffers::kDefault;
   EagerBounds eager;
   Int launches = 0;
   std::vector<SizeFit> sizes;
@@ -49,7 +50,8 @@ struct Calibration {
 };
 
 /// From the logs that `measure` gave. Throws Error if they are not those of one whole calibration.
-[[nodiscard]] Calibration calibration_of(std::span<const results::Log> logs, const std::string& machine_name);
+[[nodiscard]] Calibration calibration_of(std::span<const results::Log> logs, const std::string& machine_name,
+                                         Buffers buffers = Buffers::kDefault);
 
 /// Without the warnings.
 [[nodiscard]] std::string calibration_text(const Calibration& calibration);

@@ -91,22 +91,19 @@ Json quality_json(const Quality& quality) {
 
 Json size_json(const SizeFit& size) {
   const SizeTimes& times = size.times;
-  const auto pattern_json = [](const Comparison& comparison, double scale, double shared, double own, double spread) {
+  const auto pattern_json = [](const Comparison& comparison, double scale, double other, double spread) {
     return Json{{"measured", scale * comparison.measured},
                 {"predicted", scale * comparison.predicted},
                 {"error_percent", comparison.error_percent()},
-                {"shared_buffer", shared},
-                {"own_buffers", own},
+                {"with_other_buffers", other},
                 {"spread_percent", 100 * spread}};
   };
   Json json{{"bytes", times.size}, {"held_out", times.is_held_out}, {"window", times.window}};
-  json["ping_pong_us"] =
-      pattern_json(size.ping_pong, 1, times.one_way.shared_buffer, times.one_way.own_buffers, times.one_way.spread);
+  json["ping_pong_us"] = pattern_json(size.ping_pong, 1, times.one_way.with_other_buffers, times.one_way.spread);
   if (const auto bytes = static_cast<double>(times.size); bytes > 0) {
     const Timed& window = times.window_and_reply;
-    const double in_window = bytes * static_cast<double>(times.window);
-    json["bandwidth_mb_s"] = pattern_json(size.window, bytes, in_window / window.shared_buffer,
-                                          in_window / window.own_buffers, window.spread);
+    json["bandwidth_mb_s"] = pattern_json(
+        size.window, bytes, bytes * static_cast<double>(times.window) / window.with_other_buffers, window.spread);
   }
   return json;
 }
@@ -123,6 +120,7 @@ std::string calibration_text(const Calibration& calibration) {
 
 void add_calibration(const Calibration& calibration, Json& document) {
   document["machine"] = Json::parse(calibration.machine.file_text());
+  document["buffers"] = calibration.buffers == Buffers::kOsu ? "osu" : "default";
   document["launches"] = calibration.launches;
   const EagerBounds& eager = calibration.eager;
   document["largest_eager_bytes"] = eager.largest_eager >= 0 ? Json(eager.largest_eager) : Json();

@@ -40,11 +40,11 @@ Int rate_of(Int size, double microseconds) {
 
 /// Solves `predict_window` for its slowest stage.
 double interval_of(const SizeTimes& times, double reply) {
-  const double whole = times.window_and_reply.value();
+  const double whole = times.window_and_reply.value;
   const auto messages = static_cast<double>(times.window);
   // On a long link, noise in the round trip can exceed all the intervals together.
   const double least = whole / messages / 1000;
-  return std::clamp((whole - times.one_way.value() - reply) / (messages - 1), least, whole / messages);
+  return std::clamp((whole - times.one_way.value - reply) / (messages - 1), least, whole / messages);
 }
 
 class Fitter {
@@ -52,8 +52,7 @@ class Fitter {
   explicit Fitter(const Measurements& measurements) : measurements_(measurements) {
     for (const SizeTimes& times : measurements.sizes) {
       if (!times.is_held_out) {
-        points_.push_back(
-            {times.size, times.one_way.value(), interval_of(times, measurements.sizes[0].one_way.value())});
+        points_.push_back({times.size, times.one_way.value, interval_of(times, measurements.sizes[0].one_way.value)});
       }
     }
     const EagerBounds& eager = measurements.eager;
@@ -106,8 +105,8 @@ class Fitter {
   [[nodiscard]] bool fits(const Figures& figures) const {
     return std::ranges::all_of(measurements_.sizes, [&](const SizeTimes& times) {
       return times.is_held_out ||
-             (std::abs(predict_one_way(figures, times.size) / times.one_way.value() - 1) <= kTolerance &&
-              std::abs(predict_window(figures, times.size, times.window) / times.window_and_reply.value() - 1) <=
+             (std::abs(predict_one_way(figures, times.size) / times.one_way.value - 1) <= kTolerance &&
+              std::abs(predict_window(figures, times.size, times.window) / times.window_and_reply.value - 1) <=
                   kTolerance);
     });
   }

@@ -58,26 +58,26 @@ std::vector<double> column_of(const std::vector<Row>& rows, std::size_t index) {
   return cells;
 }
 
-/// From that column and the next.
-Timed timed_of(const std::vector<Row>& launches, std::size_t index) {
-  std::vector<double> values;
+/// From that column, which is of the default buffers, and the next.
+Timed timed_of(const std::vector<Row>& launches, std::size_t index, Buffers buffers) {
   for (const Row& row : launches) {
     constexpr double kPicosecond = 1e-6;
     if (std::min(row.cells[index], row.cells[index + 1]) < kPicosecond) {
       throw Error(
           fmt::format("{}: messages of {} bytes took no time; is the clock too coarse?", row.log->name, row.cells[0]));
     }
-    values.push_back(Timed{row.cells[index], row.cells[index + 1]}.value());
   }
-  return {median(column_of(launches, index)), median(column_of(launches, index + 1)),
+  const bool is_osu = buffers == Buffers::kOsu;
+  const std::vector<double> values = column_of(launches, is_osu ? index + 1 : index);
+  return {median(values), median(column_of(launches, is_osu ? index : index + 1)),
           (std::ranges::max(values) - std::ranges::min(values)) / median(values)};
 }
 
-std::vector<SizeTimes> read_sizes(std::span<const Log> logs, std::size_t launches) {
+std::vector<SizeTimes> read_sizes(std::span<const Log> logs, std::size_t launches, Buffers buffers) {
   std::map<Int, std::vector<Row>> by_size;
   for (Row& row :
-       rows_of(logs, {"Bytes", "Held out", "Window", "One way, shared buffer (us)", "One way, own buffers (us)",
-                      "Window, shared buffer (us)", "Window, own buffers (us)"})) {
+       rows_of(logs, {"Bytes", "Held out", "Window", "One way, default buffers (us)", "One way, OSU buffers (us)",
+                      "Window, default buffers (us)", "Window, OSU buffers (us)"})) {
     by_size[std::llround(row.cells[0])].push_back(std::move(row));
   }
   std::vector<SizeTimes> sizes;
@@ -88,7 +88,8 @@ std::vector<SizeTimes> read_sizes(std::span<const Log> logs, std::size_t launche
       throw Error(fmt::format("{}: the logs disagree on the size {}, so they are not of one whole calibration",
                               rows[0].log->name, size));
     }
-    sizes.push_back({size, first[1] != 0, std::llround(first[2]), timed_of(rows, 3), timed_of(rows, 5)});
+    sizes.push_back(
+        {size, first[1] != 0, std::llround(first[2]), timed_of(rows, 3, buffers), timed_of(rows, 5, buffers)});
   }
   if (sizes[0].size != 0 || sizes[0].is_held_out || sizes.back().is_held_out ||
       std::ranges::none_of(sizes, &SizeTimes::is_held_out)) {
@@ -98,8 +99,6 @@ std::vector<SizeTimes> read_sizes(std::span<const Log> logs, std::size_t launche
 }
 
 }  // namespace
-
-double Timed::value() const { return std::sqrt(shared_buffer * own_buffers); }
 
 double median(std::vector<double> values) {
   std::ranges::sort(values);
@@ -131,12 +130,12 @@ EagerBounds read_eager_bounds(std::span<const Log> logs) {
   return bounds;
 }
 
-Measurements read_measurements(std::span<const Log> logs) {
+Measurements read_measurements(std::span<const Log> logs, Buffers buffers) {
   const std::vector<Row> overheads = rows_of(logs, {"Send overhead (us)", "Receive overhead (us)"});
   return {.send_overhead = median(column_of(overheads, 0)),
           .receive_overhead = median(column_of(overheads, 1)),
           .eager = read_eager_bounds(logs),
-          .sizes = read_sizes(logs, overheads.size()),
+          .sizes = read_sizes(logs, overheads.size(), buffers),
           .launches = std::ssize(overheads)};
 }
 

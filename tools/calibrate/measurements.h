@@ -12,14 +12,17 @@
 
 namespace parlance::calibrate {
 
-/// A pattern's time with the two uses of buffers, each the median over the launches.
-struct Timed {
-  double shared_buffer = 0;
-  double own_buffers = 0;
-  double spread = 0;  ///< of the launches' values: their range over their median
+/// Which use of buffers is fitted.
+enum class Buffers : std::uint8_t {
+  kDefault,  ///< the language's: one for all blocking messages, and one for each pending message
+  kOsu,      ///< one to send from and one to receive into
+};
 
-  /// The geometric mean, which is off both by the same factor.
-  [[nodiscard]] double value() const;
+/// A pattern's time, as the median over the launches.
+struct Timed {
+  double value = 0;
+  double with_other_buffers = 0;
+  double spread = 0;  ///< of the launches' values: their range over their median
 };
 
 struct SizeTimes {
@@ -51,6 +54,6 @@ struct Measurements {
 /// The time of a send and an empty reply, by size.
 [[nodiscard]] std::map<Int, double> read_pilot(std::span<const results::Log> logs);
 [[nodiscard]] EagerBounds read_eager_bounds(std::span<const results::Log> logs);
-[[nodiscard]] Measurements read_measurements(std::span<const results::Log> logs);
+[[nodiscard]] Measurements read_measurements(std::span<const results::Log> logs, Buffers buffers);
 
 }  // namespace parlance::calibrate

@@ -21,6 +21,7 @@ struct CalibrateOptions {
   RunOptions run;
   std::optional<std::string> output;
   std::optional<std::string> name;
+  std::optional<std::string> buffers;
   std::optional<std::string> kept_logs;
   calibrate::Effort effort;
   bool json = false;
@@ -46,7 +47,7 @@ void check(const CalibrateOptions& options) {
   if (options.kept_logs && (run.backend || run.launcher || run.timeout_seconds || run.log_folder || effort.largest ||
                             effort.launches || sockets.transport || sockets.hosts || sockets.remote_shell ||
                             sockets.wait || sockets.keep_alive || sockets.port || sockets.coordinator)) {
-    throw UsageError("--from-logs runs nothing, so it goes only with -o, --name and --json");
+    throw UsageError("--from-logs runs nothing, so it goes only with -o, --name, --buffers and --json");
   }
 }
 
@@ -95,7 +96,8 @@ int calibrate_machine(const CalibrateOptions& options, Json& document, int& inte
   const std::vector<results::Log> logs =
       options.kept_logs ? read_calibration_logs(*options.kept_logs) : measure(options, document, interrupted_by);
   const calibrate::Calibration calibration =
-      calibrate::calibration_of(logs, options.name.value_or(explain::printable(output.stem().string(), 200)));
+      calibrate::calibration_of(logs, options.name.value_or(explain::printable(output.stem().string(), 200)),
+                                options.buffers == "osu" ? calibrate::Buffers::kOsu : calibrate::Buffers::kDefault);
   support::write_file(output, calibration.machine.file_text());
   document["output"] = output.string();
   add_calibration(calibration, document);
@@ -119,6 +121,8 @@ Runner declare_calibrate(Subcommand& command) {
                  "What moves the bytes [sockets, unless something asks for MPI]");
   command.launching(options->run);
   command.option("--name", options->name, "TEXT", "What results call the machine [the file's name]");
+  command.choice("--buffers", options->buffers, {"default", "osu"},
+                 "Fit programs that name no buffers, or those with one to send from and one to receive into [default]");
   command.option("--largest", options->effort.largest, "BYTES",
                  "The largest power of two to measure [4194304; less on a slow link]");
   command.option("--repeat", options->effort.launches, "N", "Launches to take medians over [7; fewer on a slow link]");

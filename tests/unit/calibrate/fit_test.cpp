@@ -103,11 +103,11 @@ TEST(Prediction, EqualsTheSimulator) {
         stepped(), shaped(), fitted}) {
     for (const network::Model model : {network::Model::kWormhole, network::Model::kLogGp}) {
       SCOPED_TRACE(machine.file_text());
-      for (const SizeTimes& times : read_measurements(measured(machine, model)).sizes) {
-        for (const double time : {times.one_way.shared_buffer, times.one_way.own_buffers}) {
+      for (const SizeTimes& times : read_measurements(measured(machine, model), Buffers::kDefault).sizes) {
+        for (const double time : {times.one_way.value, times.one_way.with_other_buffers}) {
           EXPECT_NEAR(predict_one_way(machine.figures, times.size) / time, 1, 1e-9) << times.size;
         }
-        for (const double time : {times.window_and_reply.shared_buffer, times.window_and_reply.own_buffers}) {
+        for (const double time : {times.window_and_reply.value, times.window_and_reply.with_other_buffers}) {
           EXPECT_NEAR(predict_window(machine.figures, times.size, times.window) / time, 1, 1e-9) << times.size;
         }
       }
@@ -137,14 +137,16 @@ TEST(Calibration, OutvotesADisturbedLaunchAndWarnsOfIt) {
   EXPECT_THAT(calibration.warnings, testing::ElementsAre(HasSubstr("the launches differ in bandwidth by 200%")));
 }
 
-TEST(Calibration, LiesBetweenTheTwoUsesOfBuffers) {
-  std::vector<Log> logs = measured(cluster("eager_limit=inf"));
-  distort(logs, "One way, shared", [](double size, double /*is_held_out*/) { return size >= 1e5 ? 1.44 : 1; });
-  const Calibration calibration = calibration_of(logs, "found");
-  EXPECT_NEAR(predict_one_way(calibration.machine.figures, 1 << 20) /
-                  predict_one_way(cluster("eager_limit=inf").figures, 1 << 20),
-              1.2, 0.01);
-  EXPECT_THAT(calibration.warnings, Contains(HasSubstr("ping-pong depends on whether buffers are shared")));
+TEST(Calibration, FitsOneUseOfBuffersAndWarnsOfTheOther) {
+  const Description machine = cluster("eager_limit=inf");
+  std::vector<Log> logs = measured(machine);
+  distort(logs, "One way, OSU", [](double size, double /*is_held_out*/) { return size >= 1e5 ? 1.5 : 1; });
+  for (const auto& [buffers, factor] : {std::pair(Buffers::kDefault, 1.0), std::pair(Buffers::kOsu, 1.5)}) {
+    const Calibration calibration = calibration_of(logs, "found", buffers);
+    EXPECT_NEAR(predict_one_way(calibration.machine.figures, 1 << 20) / predict_one_way(machine.figures, 1 << 20),
+                factor, 0.01);
+    EXPECT_THAT(calibration.warnings, Contains(HasSubstr("ping-pong differs by a factor of up to 1.5")));
+  }
 }
 
 TEST(Calibration, RefusesLogsThatAreNotWhole) {
