@@ -1,6 +1,7 @@
 """`parlance run --repeat`."""
 
 import signal
+import subprocess
 import unittest
 
 from harness import PARLANCE, SystemTest, values
@@ -19,19 +20,21 @@ Task 0 expects abs(file_data("count", 1, -1) - bad) to be above 0.
 
 
 class Repeats(SystemTest):
-    def repeat(self, *words: str, own: tuple[str, ...] = (), status: int = 0):
+    def repeat(self, *words: str, own: tuple[str, ...] = (), status: int = 0) -> subprocess.CompletedProcess[str]:
         self.write("count", "0\n")
         return self.run_source(SOURCE, "-n1", *words, "--", COUNT, *own, status=status)
 
     def logs(self) -> list[str]:
         top = self.folder / "logs"
-        return sorted(str(path.relative_to(top)) for path in top.rglob("*") if path.is_file() or not any(path.iterdir()))
+        return sorted(str(path.relative_to(top)) for path in top.rglob("*")
+                      if path.is_file() or not any(path.iterdir()))
 
     def test_each_launch_has_a_folder_and_earlier_ones_are_set_aside(self) -> None:
         self.assert_mentions(self.repeat("--repeat=3").stdout, "Repeat 1 of 3\nawake\n", "\nRepeat 3 of 3\n",
                              "\nLogs: logs\n")
         document = self.document(self.repeat("--repeat=2", "--json"))
-        self.assertEqual([(each["log_directory"], values(each)["Repeat"], each["outputs"]) for each in document["repeats"]],
+        self.assertEqual([(each["log_directory"], values(each)["Repeat"], each["outputs"])
+                          for each in document["repeats"]],
                          [("logs/repeat-1", [1], ["awake"]), ("logs/repeat-2", [2], ["awake"])])
         self.assertEqual((document["log_directory"], values(document)["Repeat"]), ("logs", [1]))
         self.assertNotIn("repeats", self.document(self.repeat("--json")))
@@ -48,8 +51,8 @@ class Repeats(SystemTest):
 
     def test_an_interruption_stops_it(self) -> None:
         self.write("count", "0\n")
-        process = self.start(PARLANCE, "run", self.write("p.ncptl", SOURCE), "-n1", "--repeat=3", "--log-dir=logs", "--",
-                             "--nap=200")
+        process = self.start(PARLANCE, "run", self.write("p.ncptl", SOURCE), "-n1", "--repeat=3",
+                             "--log-dir=logs", "--", "--nap=200")
         self.assertEqual([process.stdout.readline() for _ in range(2)], ["Repeat 1 of 3\n", "awake\n"])
         process.send_signal(signal.SIGINT)
         self.assertIn("Stopped in repeat 1 of 3.", self.finish(process, status=130).stdout)

@@ -43,7 +43,8 @@ class Guards(ReproduceTest):
         self.reproduce(self.plant(PLAIN, keys=[("User comment 1", "!touch mark")]))
         self.reproduce(self.plant('x is "X" and comes from "--comment=!touch mark #" or "-x" with default 0.\n' + PLAIN,
                                   options=[("X", 1)]), status=1)
-        for options in ("--model wormhole --heatmap mark.svg", "--model $(touch mark)", "--topology --heatmap=mark.svg"):
+        for options in ("--model wormhole --heatmap mark.svg", "--model $(touch mark)",
+                        "--topology --heatmap=mark.svg"):
             self.reproduce(self.plant(PLAIN, keys=[("Simulation options", options)]), status=1)
         self.assertEqual(self.files(), ["parlance-logs", "planted.log"])
 
@@ -54,7 +55,8 @@ class Guards(ReproduceTest):
                  ("PARLANCE_REMOTE_SHELL", "./shell"), ("OMPI_MCA_plm_rsh_agent", "./shell"), ("CXX", "./shell"),
                  ("OMPI_MCA_orte_default_hostfile", "hosts"), ("PARLANCE_DATA_DIR", "."), ("PATH", "."), ("A;B", "1")]
         log = self.plant('Task 0 outputs "<" and the value of "MY_SETTING" and ">".\n' + PLAIN, backend="c_udgram",
-                         command="./p --hosts=localhost --remote-shell=./shell", environment=[("MY_SETTING", "on"), *never],
+                         command="./p --hosts=localhost --remote-shell=./shell",
+                         environment=[("MY_SETTING", "on"), *never],
                          keys=[("Back-end compilation command line", "./shell -DTHEIRS p.c -o mark")])
         plain = self.reproduce(log, "--log-dir=plain")
         self.assertEqual((plain["outputs"], plain["plan"]["variables"]), (["<>"], {"PARLANCE_DATA_DIR": "plain/data"}))
@@ -106,7 +108,8 @@ class Guards(ReproduceTest):
 
     def test_a_large_file_must_match_its_checksum(self) -> None:
         self.write("large", "7\n" * 40_000)
-        self.parlance("sim", self.write("p.ncptl", 'Task 0 logs static_file_data("large") as "Cell".'), "--log-dir=logs")
+        self.write("p.ncptl", 'Task 0 logs static_file_data("large") as "Cell".')
+        self.parlance("sim", "p.ncptl", "--log-dir=logs")
         self.assert_refused("logs", "only its size, 80000 bytes")
         self.assertTrue(self.reproduce("logs", "--trust")["identical"])
         self.write("large", "8\n" * 40_000)

@@ -36,7 +36,7 @@ class ReproduceTest(SystemTest):
         self.folder.mkdir()
         kept.rename(self.folder / "logs")
 
-    def reproduce(self, logs: str, *words: object, **how: Any) -> dict[str, Any]:
+    def reproduce(self, logs: str | Path, *words: object, **how: Any) -> dict[str, Any]:
         return self.document(self.parlance("reproduce", logs, "--json", *words, **how), "reproduction")
 
     def plan(self, logs: str, *words: object, **how: Any) -> dict[str, Any]:

@@ -8,7 +8,7 @@ import unittest
 from harness import BUILD, PARLANCE, ROOT
 from reproduce_harness import ReproduceTest
 
-OLD_LOGS = ROOT / "tests/samples/reproduce"
+OLD_LOGS = ROOT / "tests/samples/logs"
 PARTS = 24
 TASKS = 3
 
@@ -77,8 +77,8 @@ class RandomPrograms(ReproduceTest):
 
 class Settings(ReproduceTest):
     DRAWS = 'All tasks synchronize then all tasks log random_uniform(0, 1000000) + extra as "Drawn".\n'
-    TIMES = ('For 3 repetitions {task 0 multicasts a 4K byte message to all other tasks then all tasks synchronize} then\n'
-             'all tasks log elapsed_usecs as "Time".\n')
+    TIMES = ('For 3 repetitions {task 0 multicasts a 4K byte message to all other tasks then\n'
+             'all tasks synchronize} then all tasks log elapsed_usecs as "Time".\n')
 
     def assert_same_entries(self, *keys: str) -> None:
         recorded, again = self.entries("logs/p-0.log"), self.entries("again/p-0.log")
@@ -102,7 +102,7 @@ class Settings(ReproduceTest):
             self.assertEqual(*(self.entries(f"{top}/repeat-2/p-1.log")[key] for top in ("logs", "again")))
 
     def test_those_of_a_simulated_machine(self) -> None:
-        self.write("mine.machine", self.parlance("machines", "ideal").stdout)
+        self.write("mine.machine", '{"name": "mine", "bandwidth": {"100": "1.23456789GB/s", "9000": "77MB/s"}}')
         self.parlance("sim", self.write("p.ncptl", self.TIMES), "--machine=mine.machine", "--topology=mesh:3x2",
                       "--model=maxmin", "--set=latency=7us", "--collective=broadcast=chain:4", "--log-dir=logs", "--",
                       "--kill-reps=1")
@@ -111,7 +111,8 @@ class Settings(ReproduceTest):
         self.assert_same_entries("Simulation options")
 
     def test_those_of_the_interpreter(self) -> None:
-        self.ncptl("-q", "-b", "interpret", self.write("p.ncptl", self.TIMES), "--tasks=4", "--hierarchy=2:5,2:50", "-M1")
+        self.ncptl("-q", "-b", "interpret", self.write("p.ncptl", self.TIMES), "--tasks=4",
+                   "--hierarchy=2:5,2:50", "-M1")
         self.assertTrue(self.reproduce("p-3.log", "--log-dir=again")["identical"])
         self.assertEqual(self.rows("again/p-3.log"), self.rows("p-3.log"))
 
@@ -165,8 +166,10 @@ class OptionValues(ReproduceTest):
         self.assertEqual(self.files(), ["planted.log"])
 
     def test_what_cannot_be_the_same_is_said(self) -> None:
-        log = self.plant('Task 0 logs random_uniform(0, 9) as the value of "Host name".', backend="c_mpi (C + MPI)", tasks=4,
-                         keys=[("Seed for the random-number generator", 3)], environment=[("OMPI_MCA_orte_num_nodes", 2)])
+        log = self.plant('Task 0 logs random_uniform(0, 9) as the value of "Host name".',
+                         backend="c_mpi (C + MPI)", tasks=4,
+                         keys=[("Seed for the random-number generator", 3)],
+                         environment=[("OMPI_MCA_orte_num_nodes", 2)])
         self.edit(log, "Program exited normally.", "Program aborted with the following error message:\n#     Lost")
         plan = self.plan(log)
         self.assert_mentions("\n".join(plan["caveats"]), "the draws will differ", 'the value of "Host name"',
@@ -178,13 +181,22 @@ class LogsOfConceptual(ReproduceTest):
     def test_those_without_times_give_identical_tables(self) -> None:
         for name, words in (("tables", []), ("uneven", []), ("histogram", []), ("quoting", ["--no-comments"])):
             with self.subTest(name):
-                self.assertTrue(self.reproduce(OLD_LOGS / f"{name}-0.log", *words)["identical"])
+                self.assertTrue(self.reproduce(OLD_LOGS / name, *words)["identical"])
 
     def test_a_ping_pong_on_mpi(self) -> None:
-        document = self.reproduce(OLD_LOGS / "pingpong-0.log", "--log-dir=again")
+        document = self.reproduce(OLD_LOGS / "pingpong", "--log-dir=again")
         self.assertEqual(document["plan"]["options"], {"trips": 50, "top": 4096})
-        self.assertEqual([row.split(",")[0] for row in self.rows("again/pingpong-0.log")[2:]], ["1", "16", "256", "4096"])
+        sizes = [row.split(",")[0] for row in self.rows("again/pingpong-0.log")[2:]]
+        self.assertEqual(sizes, ["1", "16", "256", "4096"])
         self.assertEqual(self.entries("again/pingpong-0.log")["User comment 1"], "Shared memory, default settings")
+
+    def test_a_merged_log_of_four_tasks(self) -> None:
+        self.reproduce(OLD_LOGS / "merged/ring-all.log", "--log-dir=again")
+        for task in range(4):
+            recorded, again = ([row.rpartition(",")[0] for row in self.rows(f"{top}/ring-{task}.log")]
+                               for top in (OLD_LOGS / "ring", "again"))
+            self.assertEqual(again, recorded)
+        self.assertIn("different tests", self.reproduce(OLD_LOGS / "merged", status=1)["error"])
 
 
 if __name__ == "__main__":

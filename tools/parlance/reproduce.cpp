@@ -31,6 +31,7 @@ struct ReproduceOptions {
   bool dry_run = false;
   bool trusts = false;
   bool skips_comments = false;
+  bool shows_all = false;
   std::optional<std::string> topology;
   RunOptions run;
 };
@@ -194,7 +195,8 @@ void compare_runs(const ReproduceOptions& options, const Plan& plan, const std::
   const char* verdict = comparison.series.empty() && is_identical ? "Ran again, with no tables to compare."
                         : is_identical ? "Reproduced: the tables are identical to the recorded ones."
                                        : "Ran again: the tables differ from the recorded ones.";
-  support::write_standard_output(fmt::format("\n{}\n{}\n", compare::comparison_text(comparison), verdict));
+  support::write_standard_output(
+      fmt::format("\n{}\n{}\n", compare::comparison_text(comparison, options.shows_all), verdict));
 }
 
 void refuse_unless_allowed(const Plan& plan) {
@@ -273,6 +275,7 @@ Runner declare_reproduce(Subcommand& command) {
   command.option("-n,--tasks", options->run.tasks, "N", "How many tasks [as recorded]");
   command.option("--topology", options->topology, "SHAPE", "That of a simulation [as recorded]");
   command.launching(options->run);
+  command.flag("--all", options->shows_all, "Show every processor in the comparison");
   command.flag("--json", options->run.json, "Print one JSON document");
   command.footer("A recorded launcher, list of hosts or remote shell is never used, even with --trust.");
   return [options] {
