@@ -115,7 +115,8 @@ class Extracting(LogsTest):
         self.assertEqual(self.rows_of(*logs), ["2,3,4", "8,5,"])
 
     def test_padding(self):
-        logs = self.write_run("r", table("a", "2") + "\n" + table("b", "10"), table("a", "4", "6") + "\n" + table("b", "20"))
+        logs = self.write_run("r", table("a", "2") + "\n" + table("b", "10"),
+                              table("a", "4", "6") + "\n" + table("b", "20"))
         self.assertIn("--force-merge", self.tool("extract", *logs, status=255).stderr)
         self.assertEqual(self.rows_of("-F", *logs), ["3", "6", "", "15"])
         self.assertEqual(self.rows_of("--force", "0", *logs), ["3", "3", "", "15"])
@@ -137,7 +138,8 @@ class Extracting(LogsTest):
             self.tool("extract", f"--merge={merge}", *logs, status=status)
 
     def test_cells_that_a_kill_left_in_the_epilogue(self):
-        log = self.write("a", log_text(table("a|b", "1,5", "2,")).replace("# Elapsed", "# Unplaced cells: 2 6 7 ;\n# E"))
+        text = log_text(table("a|b", "1,5", "2,"))
+        log = self.write("a", text.replace("# Elapsed", "# Unplaced cells: 2 6 7 ;\n# Elapsed"))
         self.assertEqual(self.rows_of(log), ["1,5", "2,6", ",7"])
 
     def test_inputs(self):

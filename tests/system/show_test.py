@@ -36,7 +36,8 @@ class Formats(Show):
             self.assertEqual({log["host"] for log in merged["logs"]}, {"node01"})
 
     def test_parlances_own_logs(self):
-        self.assertEqual(values(self.shown(SAMPLES / "parlance/early", "-p", "1")), {"Step": [1, 2, 3], "Load": [11, 21, 31]})
+        self.assertEqual(values(self.shown(SAMPLES / "parlance/early", "-p", "1")),
+                         {"Step": [1, 2, 3], "Load": [11, 21, 31]})
         for name in ("sim", "sockets"):
             self.tool("merge", "-o", "all", SAMPLES / "parlance" / name)
             for path in (SAMPLES / "parlance" / name, "all"):
@@ -47,8 +48,8 @@ class Formats(Show):
                 self.assert_mentions(self.parlance("show", path).stdout, "low ranks", "32 iterations", "across tasks")
 
     def test_it_shows_what_a_run_has_just_printed(self):
-        ran = self.document(self.parlance("sim", SAMPLES / "parlance/judged.ncptl", "-n", "3", "--log-dir=logs", "--json",
-                                          status=3), "simulation")
+        program = SAMPLES / "parlance/judged.ncptl"
+        ran = self.document(self.parlance("sim", program, "-n3", "--log-dir=logs", "--json", status=3), "simulation")
         shown = self.shown("logs")
         for key in ("tables", "expectations", "until_loops"):
             self.assertEqual(shown[key], ran[key])
@@ -57,7 +58,8 @@ class Formats(Show):
         self.write_run("r", table('=a|b \\"c\\", d', "1,-2", "0.123456789012,") + "\n" + table("@e|@e", "3,4"),
                        table("=a", "5"))
         self.assertEqual(self.sheet("r"), [
-            ["processor", "table", "row", "'=a (all data)", 'b "c", d (all data)', "'@e (all data)", "'@e (all data) 2"],
+            ["processor", "table", "row", "'=a (all data)", 'b "c", d (all data)', "'@e (all data)",
+             "'@e (all data) 2"],
             ["0", "1", "1", "1", "-2", "", ""], ["0", "1", "2", "0.123456789012", "", "", ""],
             ["0", "2", "1", "", "", "3", "4"], ["1", "1", "1", "5", "", "", ""]])
         self.assertEqual(self.sheet("r", "--table=2")[1:], [["0", "2", "1", "3", "4"]])
@@ -143,7 +145,7 @@ class Damage(Show):
             self.assertIn("line 6", document["warnings"][0])
 
     def test_bad_rows_and_tables(self):
-        for row in ("2,2x", "2", "2,2,2", "2,", "# note"):
+        for row in ("2,2x", "2", "2,2,2", "2,", '"2,20', "# note"):
             self.check(log_text(table("a|b", "1,10", row, "3,30")), row, {"a": [1, 3], "b": [10, 30]})
         data = table("a", "1") + "\n" + table("b", "2").replace('"b"', 'b"') + "\n" + table("c", "3")
         self.check(log_text(data), 'b"', {"a": [1], "c": [3]})
@@ -164,6 +166,13 @@ class Damage(Show):
             document = self.shown(self.write("all", b"".join(p.replace("\n", "\r\n").encode(encoding) for p in parts)))
             self.assertEqual((values(document), len(document["tables"])), ({"\u00b5": [1]}, 2))
             self.assertNotIn("warnings", document)
+
+    def test_padded_and_stripped_lines(self):
+        log = SAMPLES / "pingpong/pingpong-0.log"
+        for ending in ("  \n", "\n"):
+            self.write(log.name, "".join(line.rstrip() + ending for line in log.read_text().splitlines()))
+            for key in ("tables", "source", "environment"):
+                self.assertEqual(self.shown(log.name)[key], self.shown(log)[key])
 
     def test_an_abort_is_told(self):
         log = self.write("a", log_text(table("x", "1")).replace(EPILOGUE, SEPARATOR + ABORTED + SEPARATOR))

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <memory>
 
-#include "tools/parlance/json_output.h"
+#include "support/files.h"
 #include "tools/parlance/subcommand.h"
 #include "tools/results/assessment.h"
-#include "tools/results/results_json.h"
 #include "tools/results/run_text.h"
 #include "tools/results/runs.h"
+#include "tools/results/runs_json.h"
 #include "tools/results/table_csv.h"
 #include "tools/results/table_text.h"
 
@@ -153,29 +153,12 @@ void print_as_csv(std::span<const Run> runs) {
   }
 }
 
-Json document_of(const Run& run) {
-  const Log& first = run.logs.front();
-  Json document = results::results_document(run.logs, {}, first.source);
-  document.erase("outputs");
-  if (const Int tasks = results::processor_number(first.find("Number of tasks").value_or("")).value_or(0); tasks > 0) {
-    document["tasks"] = tasks;
-  }
-  return document;
-}
-
-void print_as_json(std::span<const Run> runs, const std::vector<std::string>& warnings) {
-  Json document = document_of(runs.front());
-  if (!warnings.empty()) {
-    document["warnings"] = warnings;
-  }
-  for (const Run& run : runs.subspan(runs.size() == 1 ? 1 : 0)) {
-    document["runs"].push_back(document_of(run));
-  }
+void print_as_json(std::span<const Run> runs, std::span<const std::string> warnings) {
   if (runs.size() > 1) {
     print_warning(
-        fmt::format("there are {} runs; the document is of the first, and its \"runs\" has all", runs.size()));
+        fmt::format(R"(there are {} runs; the document is of the first, and its "runs" has all)", runs.size()));
   }
-  print_json(document);
+  results::write_json(runs, warnings, support::write_standard_output);
 }
 
 int show(const ShowOptions& options) {

@@ -35,6 +35,18 @@ bool has_banner(std::string_view text) {
   return has_line(head, log::kBanner) || has_line(head, kMergedBanner);
 }
 
+/// A log that was copied from a terminal has blanks at the end of every line.
+std::string without_padding(std::string_view text) {
+  std::string result;
+  for (const char c : text) {
+    if (c == '\n') {
+      result.resize(result.find_last_not_of(" \t") + 1);
+    }
+    result += c;
+  }
+  return result;
+}
+
 [[noreturn]] void refuse(std::string_view bytes, const std::string& name) {
   if (bytes.empty()) {
     throw NotALog(name, "it is empty");
@@ -90,6 +102,9 @@ std::string decode_log(std::string bytes, const std::string& name) {
     text = values::decode_text(bytes);
   } catch (const Error& error) {
     throw NotALog(name, error.what());
+  }
+  if (!has_banner(text)) {
+    text = without_padding(text);
   }
   if (!has_banner(text)) {
     refuse(bytes, name);

@@ -115,9 +115,9 @@ nlohmann::ordered_json tables_json(std::span<const Log> logs) {
   return tables;
 }
 
-nlohmann::ordered_json results_document(std::span<const Log> logs, std::span<const std::string> outputs,
-                                        std::string_view source) {
-  Json document = {{"schema", "parlance.results/1"}, {"tables", tables_json(logs)},   {"outputs", strings(outputs)},
+nlohmann::ordered_json document_without_tables(std::span<const Log> logs, std::span<const std::string> outputs,
+                                               std::string_view source) {
+  Json document = {{"schema", "parlance.results/1"}, {"tables", Json::array()},       {"outputs", strings(outputs)},
                    {"system", Json::object()},       {"environment", Json::object()}, {"logs", Json::array()},
                    {"source", valid_utf8(source)}};
   const std::string first_host = logs.empty() ? "" : logs.front().find("Host name").value_or("");
@@ -130,6 +130,13 @@ nlohmann::ordered_json results_document(std::span<const Log> logs, std::span<con
     add_entries(logs.front().environment, document["environment"]);
   }
   add_assessment(assessment_of(logs), document);
+  return document;
+}
+
+nlohmann::ordered_json results_document(std::span<const Log> logs, std::span<const std::string> outputs,
+                                        std::string_view source) {
+  Json document = document_without_tables(logs, outputs, source);
+  document["tables"] = tables_json(logs);
   return document;
 }
 

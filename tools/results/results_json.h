@@ -14,6 +14,11 @@ namespace parlance::results {
 [[nodiscard]] nlohmann::ordered_json results_document(std::span<const Log> logs, std::span<const std::string> outputs,
                                                       std::string_view source);
 
+/// The same with `tables` empty.
+[[nodiscard]] nlohmann::ordered_json document_without_tables(std::span<const Log> logs,
+                                                             std::span<const std::string> outputs,
+                                                             std::string_view source);
+
 /// Its `tables`.
 [[nodiscard]] nlohmann::ordered_json tables_json(std::span<const Log> logs);
 

@@ -127,7 +127,7 @@ class Splitter {
       }
       if (line.empty()) {
         follows_gap_ = true;
-      } else if (line.starts_with('"')) {
+      } else if (starts_table(line)) {
         start_table(line);
       } else if (!line.starts_with('#')) {
         add_row(line);
@@ -143,6 +143,12 @@ class Splitter {
       }
     }
     return true;
+  }
+
+  /// Within a table, a lone line with a quote is a damaged row.
+  [[nodiscard]] bool starts_table(std::string_view line) const {
+    const bool is_within_table = state_ == TableState::kOpen && !follows_gap_;
+    return line.starts_with('"') && !(is_within_table && line.find('"', 1) == std::string_view::npos);
   }
 
   bool ends_normally() {

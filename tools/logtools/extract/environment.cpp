@@ -62,14 +62,15 @@ OneLogsText environment_extract(Settings& settings, const results::Warn& warn) {
     throw UsageError("with " + shell.name + ", --unset needs --newlines");
   }
   return [=](const results::LogText& log, const results::Sections& sections) {
+    const bool is_from_parlance = sections.find(log::kFormatKey).has_value();
     std::string text = unsets ? shell.unset_all() : "";
-    if (unsets && sections.find(log::kFormatKey)) {
+    if (unsets && is_from_parlance) {
       warn("Parlance logs only the variables that bear on performance, so --unset loses the others");
     }
     for (const auto& [name, value, line] : sections.environment) {
       if (!is_variable_name(name)) {
         warn(fmt::format("{}: {} cannot be set in a shell, and is left out", log.place(line), log::in_quotes(name)));
-      } else if (sections.find(log::kFormatKey) && value.find("(hidden)") != std::string_view::npos) {
+      } else if (is_from_parlance && value.find("(hidden)") != std::string_view::npos) {
         warn(fmt::format("{}: the log hides the value of {}, so it is left out", log.place(line), name));
       } else {
         text += shell.set(name, shell_word(value));

@@ -43,6 +43,7 @@ void Merger::add(Int processor, std::string_view text) {
   static const std::string kMergedRule = results::banner_rule(results::kMergedBanner);
   // The separator, the banner and its two rules.
   constexpr std::size_t kHeadLines = 4;
+  constexpr std::size_t kRememberedLogs = 16;
   Cursor log{processor};
   while (!text.empty()) {
     std::string_view line = text.substr(0, text.find('\n'));
@@ -51,6 +52,10 @@ void Merger::add(Int processor, std::string_view text) {
       line = line == log::kBanner ? results::kMergedBanner : line == kRule ? kMergedRule : line;
     }
     log.lines.push_back(simplify_ >= Simplify::kRound ? intern(with_rounded_numbers(line)) : intern(line));
+  }
+  // What logs share recurs soon. A table of every line so far would only outgrow the processor's cache.
+  if (ids_.size() > kRememberedLogs * log.lines.size()) {
+    ids_.clear();
   }
   log.lines.shrink_to_fit();
   logs_.push_back(std::move(log));
@@ -64,13 +69,16 @@ bool Merger::is_waiting(const Cursor* cursor) const {
 
 void Merger::take(const Cursors& cursors) {
   std::vector<Variant> variants;
-  std::unordered_map<LineId, std::size_t> places;
+  std::unordered_map<std::string_view, std::size_t> places;
+  std::size_t place = 0;
   for (Cursor* cursor : cursors) {
-    const auto [place, is_new] = places.try_emplace(cursor->lines[cursor->at], variants.size());
-    if (is_new) {
-      variants.push_back({current(cursor)});
+    if (const std::string_view text = current(cursor); variants.empty() || variants[place].text != text) {
+      place = places.try_emplace(text, variants.size()).first->second;
+      if (place == variants.size()) {
+        variants.push_back({text});
+      }
     }
-    variants[place->second].processors.push_back(cursor->processor);
+    variants[place].processors.push_back(cursor->processor);
     ++cursor->at;
   }
   // A line that looks prefixed already would lose its start when it is unmerged.
@@ -111,7 +119,6 @@ void Merger::merge_stretch(Cursors moving) {
 }
 
 std::string Merger::merge() && {
-  ids_ = decltype(ids_)();
   std::set<std::string> rounded;
   Cursors unfinished;
   for (Cursor& log : logs_) {

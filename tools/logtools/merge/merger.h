@@ -15,7 +15,7 @@ namespace parlance::logtools {
 /// How often --simplify was given. Each level also does what those before it do.
 enum class Simplify : std::uint8_t { kNot, kDropShared, kDropUnique, kRound, kCountRanks };
 
-/// Folds logs into one. Each distinct line is kept once, so memory goes to what differs.
+/// Folds logs into one. A line that recurs is seldom kept twice, so memory goes to what differs.
 class Merger {
  public:
   explicit Merger(Simplify simplify) : simplify_(simplify) {}
