@@ -100,6 +100,17 @@ class Plots(PageTest):
         self.assertIn("a.log (cut short) · not drawn: 4 nan", first)
         self.assertLessEqual({"inf", "nan", "mean · a.log (cut short)"}, set(second))
 
+    def test_rows_keep_their_numbers_below_a_damaged_one(self):
+        self.open(self.write("a.log", log_text(table(("Time (us)", "all data", [10, "x", "x", 40, "x", 60])))))
+        self.assertEqual(self.tables(".numbers")[0][1:], [["1", "10"], ["4", "40"], ["6", "60"]])
+        self.assertEqual(self.texts(".runs .badge"), ["damaged"])
+        self.assertIn("a.log", self.texts("#warnings")[0])
+
+    def test_a_column_that_only_some_processors_have_twice_is_in_doubt(self):
+        one = table(("Time (us)", "all data", [1, 2, 3]))
+        self.open(self.write_run("a", log_text(one, one, tasks=2), log_text(one, rank=1, tasks=2)))
+        self.assertIn("may belong under “Time (us) #2”", self.notes())
+
     def test_old_logs(self):
         self.open(*(OLD_LOGS / f"{name}-0.log" for name in ("pingpong", "histogram", "uneven", "quoting", "tables")))
         tables = self.tables("figure .numbers")

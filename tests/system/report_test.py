@@ -127,6 +127,12 @@ class Predictions(ReportTest):
         self.assert_mentions(self.result.stderr, "there is no prediction of a.log", "private.txt")
         self.assertNotIn("31,337", page)
 
+    def test_it_reads_none_of_our_variables(self):
+        log = log_text(table(("x", "all data", [1])), source='Task 0 logs 5 as the value of "PRIVATE".')
+        page = self.report(self.write("a.log", log), "--machine=ideal", env={"PRIVATE": "sesame"})
+        self.assertIn("prediction (ideal)", page)
+        self.assertNotIn("sesame", page)
+
     def test_one_without_end_is_stopped_and_the_page_is_still_made(self):
         source = 'For 1E15 repetitions task 0 sends a 1 byte message to task 1 then task 0 logs 1 as "x".'
         page = self.report(self.write("a.log", log_text(table(("x", "all data", [1])), tasks=2, source=source)),

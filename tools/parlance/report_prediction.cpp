@@ -2,14 +2,16 @@
 
 #include <fmt/core.h>
 
+#include <cstdlib>
 #include <filesystem>
-#include <set>
 
+#include "runtime/values/data_folder.h"
 #include "support/files.h"
 #include "support/process.h"
 #include "tools/parlance/platform.h"
 #include "tools/reproduce/data_folder.h"
 #include "tools/reproduce/recipe.h"
+#include "tools/results/processor_set.h"
 
 namespace parlance::cli {
 namespace {
@@ -26,27 +28,26 @@ constexpr const char* kWithinBounds = "ulimit -f 524288; ulimit -c 0; exec \"$@\
 constexpr const char* kWithinBounds = "ulimit -v 2097152; ulimit -f 524288; ulimit -c 0; exec \"$@\"";
 #endif
 
-/// As NCPTL_LOG_ONLY takes them.
-std::string logging_processors(const results::Run& run) {
-  std::set<Int> processors;
+/// A program can read variables into its headings, and so into the page, so it gets none of ours but the loader's.
+support::Words confining_words(const results::Run& run, const fs::path& data) {
+  results::ProcessorSet loggers;
   for (const results::Log& log : run.logs) {
-    processors.insert(log.processor);
+    loggers.append(log.processor);
   }
-  std::string text;
-  for (auto next = processors.begin(); next != processors.end();) {
-    const Int first = *next;
-    Int last = first;
-    while (++next != processors.end() && *next - 1 == last) {
-      ++last;
+  support::Words words{"/usr/bin/env", "-i", "NCPTL_LOG_ONLY=" + loggers.text(),
+                       fmt::format("{}={}", values::kDataFolderVariable, data.string())};
+  for (const char* name : {"LD_LIBRARY_PATH", "ASAN_OPTIONS", "LSAN_OPTIONS"}) {
+    if (const char* value = std::getenv(name)) {
+      words.push_back(fmt::format("{}={}", name, value));
     }
-    text += fmt::format("{}{}-{}", text.empty() ? "" : ",", first, last);
   }
-  return text;
+  support::append(words, {"/bin/sh", "-c", kWithinBounds, "sh"});
+  return words;
 }
 
 support::Words simulation_words(const reproduce::Recipe& recipe, const std::string& machine, const fs::path& program,
                                 const fs::path& logs) {
-  support::Words words{"/bin/sh", "-c", kWithinBounds, "sh", fs::read_symlink("/proc/self/exe"), "sim", program};
+  support::Words words{fs::read_symlink("/proc/self/exe"), "sim", program};
   support::append(words,
                   {"--machine=" + machine, fmt::format("--tasks={}", recipe.tasks), "--log-dir=" + logs.string()});
   if (recipe.seed) {
@@ -105,12 +106,14 @@ results::Run predict(const results::Run& run, const std::string& machine, double
   const fs::path program = scratch.path() / (recipe.name + ".ncptl");
   const fs::path logs = scratch.path() / "logs";
   support::write_file(program, recipe.source);
-  const reproduce::RecordedData data(recipe);
+  const fs::path data = scratch.path() / "data";
+  reproduce::write_data_folder(recipe, data);
+  support::Words words = confining_words(run, data);
+  support::append(words, simulation_words(recipe, machine, program, logs));
 
   std::string errors;
   const support::Exit exit = support::run(
-      {.words = simulation_words(recipe, machine, program, logs),
-       .environment = {{"NCPTL_LOG_ONLY", logging_processors(run)}},
+      {.words = std::move(words),
        .on_output = [](std::string_view) {},
        .on_errors = [&](std::string_view bytes) { errors += bytes.substr(0, kMostErrorBytes - errors.size()); },
        .time_limit_seconds = time_limit_seconds});

@@ -79,9 +79,10 @@ Role role_of(const Column& column) {
 
 class Sorter {
  public:
-  void add_log(const Slice& place, const Measured& measured) {
+  void add_log(Slice place, const Measured& measured) {
     occurrences_.clear();
     for (const Table& table : place.log->tables) {
+      place.lost_rows = table.lost_rows;
       add_table(place, table, measured.at(signature_of(table)));
     }
   }
@@ -105,6 +106,30 @@ class Sorter {
     std::erase_if(quantities_, [](const Quantity& quantity) { return quantity.slices.empty(); });
   }
 
+  /// A log does not say which statement made a table, so a processor that took part in only some may be misplaced.
+  void note_uncertain_occurrences() {
+    for (Quantity& later : quantities_) {
+      const auto earlier = places_.find({later.heading, later.family, later.keys, later.occurrence - 1});
+      if (earlier == places_.end()) {
+        continue;
+      }
+      std::set<RunId> runs;
+      std::set<const results::Log*> logs;
+      for (const Slice& slice : later.slices) {
+        runs.emplace(slice.subject, slice.repeat);
+        logs.insert(slice.log);
+      }
+      Quantity& doubtful = quantities_[earlier->second];
+      if (std::ranges::any_of(doubtful.slices, [&](const Slice& slice) {
+            return runs.contains({slice.subject, slice.repeat}) && !logs.contains(slice.log);
+          })) {
+        doubtful.notes.push_back(fmt::format(
+            "Some processors have this column in fewer tables than others, so their cells may belong under “{}”.",
+            later.title()));
+      }
+    }
+  }
+
   std::vector<Quantity> take() { return std::move(quantities_); }
 
  private:
@@ -123,6 +148,9 @@ class Sorter {
     std::map<RunId, const Slice*> firsts;
     std::set<RunId> runs;
     for (const Slice& slice : quantity.slices) {
+      if (!slice.lost_rows.empty()) {
+        continue;
+      }
       const RunId run{slice.subject, slice.repeat};
       const Slice& first = *firsts.try_emplace(run, &slice).first->second;
       for (std::size_t key = 0; key < slice.keys.size(); ++key) {
@@ -248,6 +276,14 @@ class Sorter {
 
 }  // namespace
 
+double Slice::number(std::size_t row) const {
+  // The i-th lost row has lost_rows[i] - i good ones above it.
+  const auto below = std::ranges::partition_point(lost_rows, [&](const std::size_t& lost) {
+    return lost - static_cast<std::size_t>(&lost - lost_rows.data()) <= row;
+  });
+  return static_cast<double>(row + 1) + static_cast<double>(below - lost_rows.begin());
+}
+
 std::string Quantity::title() const {
   return occurrence == 0 ? heading : fmt::format("{} #{}", heading, occurrence + 1);
 }
@@ -279,6 +315,7 @@ std::vector<Quantity> quantities_of(Subjects subjects) {
   const Measured measured = measured_columns(subjects);
   Sorter sorter;
   for_each_log(subjects, [&](const Slice& place) { sorter.add_log(place, measured); });
+  sorter.note_uncertain_occurrences();
   sorter.detach_unaligned_columns();
   return sorter.take();
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -28,8 +29,12 @@ struct Slice {
   const results::Column* tallies = nullptr;  ///< if it is a histogram's values
   std::vector<const results::Column*> keys;  ///< finite; each has a value for every row, or one for all
   std::size_t rows = 0;
+  std::span<const std::size_t> lost_rows;  ///< of its table
   std::string statistic;
   Role role = Role::kOwn;
+
+  /// Where a row stood in the log, from 1, damaged rows included.
+  [[nodiscard]] double number(std::size_t row) const;
 
   [[nodiscard]] double value(std::size_t row) const { return column->values[row]; }
   [[nodiscard]] double key(std::size_t index, std::size_t row) const {

@@ -63,7 +63,13 @@ std::string Subject::mishap() const {
       if (log.ending == results::Ending::kAborted) {
         return "aborted";
       }
-      found = log.ending == results::Ending::kCutShort ? "cut short" : found;
+      if (log.ending == results::Ending::kCutShort) {
+        found = "cut short";
+      } else if (found.empty() && std::ranges::any_of(log.tables, [](const results::Table& table) {
+                   return !table.lost_rows.empty();
+                 })) {
+        found = "damaged";
+      }
     }
   }
   return found;

@@ -22,7 +22,7 @@ struct Subject {
   /// Simulated without a machine, so that its times are ticks.
   [[nodiscard]] bool is_logical() const { return is_prediction() && !first_log().find("Simulated machine"); }
 
-  /// `aborted` or `cut short` if any of its logs is; otherwise empty.
+  /// `aborted`, `cut short` or `damaged` if any of its logs is; otherwise empty.
   [[nodiscard]] std::string mishap() const;
 
   /// With its mishap, so that a plot that leaves the page still tells of it.

@@ -79,7 +79,7 @@ class Judge {
 
   Worst judge(const std::vector<const Slice*>& slices, Ledger& overall) {
     for (const Slice* slice : slices) {
-      is_numbered_ = is_numbered_ || (slice->keys.empty() && slice->rows > 1);
+      is_numbered_ = is_numbered_ || (slice->keys.empty() && slice->rows + slice->lost_rows.size() > 1);
     }
     for (const Slice* slice : slices) {
       for (std::size_t row = 0; row < slice->rows; ++row) {
@@ -120,7 +120,7 @@ class Judge {
       keys.push_back(slice.key(key, number));
     }
     if (is_numbered_) {
-      keys.push_back(static_cast<double>(number + 1));
+      keys.push_back(slice.number(number));
     }
     Row& row = rows_[{slice.repeat, std::move(keys)}];
     const double value = slice.value(number);

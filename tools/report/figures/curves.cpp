@@ -4,7 +4,7 @@
 #include <set>
 #include <tuple>
 
-#include "tools/report/figures/kinds.h"
+#include "tools/report/figures/layout.h"
 #include "tools/report/figures/marks.h"
 #include "tools/results/meaning.h"
 
@@ -15,46 +15,6 @@ constexpr std::size_t kMostSeries = 7;
 constexpr std::size_t kMostMixedSeries = 4;
 constexpr std::size_t kMostBars = 28;
 constexpr std::size_t kLeastProcessorsToPlot = 4;
-
-enum class Across : std::uint8_t { kKey, kRow, kProcessor, kNothing };
-
-/// What runs along x, and what becomes of the other keys.
-struct Layout {
-  Across across = Across::kNothing;
-  std::size_t key = 0;
-  std::vector<std::size_t> companions;  ///< x settles these, as a grid's width does its height
-  std::vector<std::size_t> dividers;    ///< these make series or panels
-};
-
-bool settles(const Quantity& quantity, std::size_t key, std::size_t other) {
-  std::map<double, double> settled;
-  for (const Slice& slice : quantity.slices) {
-    for (std::size_t row = 0; row < slice.rows; ++row) {
-      if (settled.try_emplace(slice.key(key, row), slice.key(other, row)).first->second != slice.key(other, row)) {
-        return false;
-      }
-    }
-  }
-  return true;
-}
-
-Layout layout_of(const Topic& topic) {
-  const Quantity& quantity = topic.quantity;
-  if (topic.varying_keys.empty()) {
-    const bool has_rows = std::ranges::any_of(quantity.slices, [](const Slice& slice) { return slice.rows > 1; });
-    return {has_rows ? Across::kRow : Across::kNothing};
-  }
-  const auto merit = [&](std::size_t key) {
-    return std::pair(counts_bytes(quantity.keys[key]) && topic.key_sizes[key] > 2, topic.key_sizes[key]);
-  };
-  Layout layout{Across::kKey, *std::ranges::max_element(topic.varying_keys, {}, merit)};
-  for (const std::size_t key : topic.varying_keys) {
-    if (key != layout.key) {
-      (settles(quantity, layout.key, key) ? layout.companions : layout.dividers).push_back(key);
-    }
-  }
-  return layout;
-}
 
 std::string span_text(Range range) {
   return range.low == range.high ? exact_text(range.low) : exact_text(range.low) + " to " + exact_text(range.high);
@@ -132,7 +92,7 @@ class Curves {
   [[nodiscard]] double x_of(const Slice& slice, std::size_t row) const {
     switch (layout_.across) {
       case Across::kKey: return slice.key(layout_.key, row);
-      case Across::kRow: return static_cast<double>(row + 1);
+      case Across::kRow: return slice.number(row);
       case Across::kProcessor: return static_cast<double>(slice.log->processor);
       default: return 0;
     }

@@ -6,6 +6,7 @@
 #include "runtime/log/lines.h"
 #include "tools/report/page/markup.h"
 #include "tools/report/page/sections.h"
+#include "tools/results/processor_set.h"
 #include "tools/results/system_differences.h"
 
 namespace parlance::report {
@@ -24,11 +25,11 @@ class Chorus {
 
   void add_lines(const std::string& label, std::vector<std::string>& lines) const {
     for (const std::string& text : order_) {
-      const std::set<Int>& processors = processors_.at(text);
-      const std::string who =
-          fmt::format("processor {}{}", *processors.begin(),
-                      processors.size() > 1 ? " and " + counted(processors.size() - 1, "other") : "");
-      lines.push_back(fmt::format("{} ({})", text, joined({label, who})));
+      results::ProcessorSet who;
+      for (const Int processor : processors_.at(text)) {
+        who.append(processor);
+      }
+      lines.push_back(fmt::format("{} ({})", text, joined({label, who.phrase()})));
     }
   }
 
