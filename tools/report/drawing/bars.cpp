@@ -8,11 +8,11 @@
 namespace parlance::report {
 namespace {
 
-constexpr double kRowHeight = 26;
+constexpr double kRowHeight = 28;
 constexpr double kWidestLabel = 260;
 
 struct Bar {
-  std::string label;
+  std::vector<std::string> label;  ///< one line or two
   const Mark* mark;
   Style style;
 };
@@ -22,7 +22,10 @@ std::vector<Bar> bars_of(const Plot& plot) {
   for (const Series& series : plot.series) {
     for (const Mark& mark : series.marks) {
       const std::string setting = plot.x_title.empty() ? "" : setting_text(plot.x_title, mark.x.low);
-      bars.push_back({joined({series.label, setting}), &mark, series.style});
+      const std::string rest = joined({series.variant, setting});
+      const std::string whole = joined({series.run, rest});
+      const bool is_split = width_of(whole) > kWidestLabel && !series.run.empty() && !rest.empty();
+      bars.push_back({is_split ? std::vector{rest, series.run} : std::vector{whole}, &mark, series.style});
     }
   }
   return bars;
@@ -54,7 +57,9 @@ std::string draw_bars(const Plot& plot) {
   double left = 0;
   double right = 0;
   for (const Bar& bar : bars) {
-    left = std::max(left, width_of(fitted(bar.label, kWidestLabel)));
+    for (const std::string& line : bar.label) {
+      left = std::max(left, width_of(fitted(line, kWidestLabel)));
+    }
     right = std::max(right, width_of(value_text(*bar.mark)));
   }
   left += kMargin + 10;
@@ -70,12 +75,20 @@ std::string draw_bars(const Plot& plot) {
     }
   }
   canvas.line({left, floor}, {right, floor}, kFrameStyle);
+  if (axis.has_break()) {
+    draw_break(canvas, {std::lerp(left, right, Axis::kBreak), floor});
+  }
   canvas.text({(left + right) / 2, floor + 37}, fitted(plot.y_title, right - left + 60), "text-anchor='middle'");
 
   double y = canvas.top() + 2 - kRowHeight / 2;
   for (const auto& [label, mark, style] : bars) {
     y += kRowHeight;
-    canvas.text({left - 10, y + 4}, fitted(label, kWidestLabel), "text-anchor='end'");
+    canvas.text({left - 10, label.size() == 1 ? y + 4 : y - 2}, fitted(label.front(), kWidestLabel),
+                "text-anchor='end'");
+    if (label.size() > 1) {
+      canvas.text({left - 10, y + 10}, fitted(label.back(), kWidestLabel),
+                  fmt::format("text-anchor='end' font-size='11' {}", kMutedStyle));
+    }
     canvas.text({kWidth - kMargin, y + 4}, value_text(*mark),
                 fmt::format("text-anchor='end' {}", mark->not_finite.total() > 0 ? kAlarmStyle : "font-weight='bold'"));
     if (!std::isfinite(mark->value)) {

@@ -96,7 +96,7 @@ double Canvas::legend(const Plot& plot, double top, bool has_markers) {
   };
   for (const Series& series : plot.series) {
     if (plot.series.size() > 1) {
-      const Point at = entry(series.label, "");
+      const Point at = entry(series.label(), "");
       path(through(std::array{at, at + Point{26, 0}}), stroke_of(series.style, 2));
       if (has_markers) {
         marker(at + Point{13, 0}, series.style);

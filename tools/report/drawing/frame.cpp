@@ -13,10 +13,6 @@ constexpr double kRight = kWidth - 26;
 constexpr double kInset = 12;  ///< keeps the first and last markers off the frame
 constexpr std::string_view kCentred = "text-anchor='middle'";
 
-void draw_break(Canvas& canvas, Point at) {
-  canvas.path(through({&at, 1}) + "m-5 3l6-8m-2 10l6-8", fmt::format("fill='none' {}", kFrameStyle));
-}
-
 bool are_clear(const std::vector<Tick>& ticks, const Axis& axis, double length) {
   double end = -kWidth;
   for (const Tick& tick : ticks) {
@@ -33,6 +29,10 @@ bool are_clear(const std::vector<Tick>& ticks, const Axis& axis, double length) 
 }
 
 }  // namespace
+
+void draw_break(Canvas& canvas, Point at) {
+  canvas.path(through({&at, 1}) + "m-5 3l6-8m-2 10l6-8", fmt::format("fill='none' {}", kFrameStyle));
+}
 
 std::vector<Tick> ticks_across(const Axis& axis, double length) {
   int most = axis.is_logarithmic() ? 12 : 10;

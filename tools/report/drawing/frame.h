@@ -32,6 +32,8 @@ class Frame {
   double floor_;
 };
 
+void draw_break(Canvas& canvas, Point at);
+
 /// As many as have room for their labels side by side.
 [[nodiscard]] std::vector<Tick> ticks_across(const Axis& axis, double length);
 

@@ -62,7 +62,7 @@ void draw_line(Canvas& canvas, const Frame& frame, std::span<const Mark> marks, 
   const std::size_t stride = is_dense ? series.marks.size() / 8 : 1;
   for (std::size_t i = std::min(stride, marks.size()) / 2; i < marks.size(); i += stride) {
     canvas.marker(points[i], series.style,
-                  joined({series.label, exact_text(middle_of(marks[i])) + ": " + exact_text(marks[i].value)}));
+                  joined({series.label(), exact_text(middle_of(marks[i])) + ": " + exact_text(marks[i].value)}));
   }
 }
 
@@ -76,7 +76,7 @@ void draw_not_finite(Canvas& canvas, const Frame& frame, const Plot& plot) {
       }
       const Point at{frame.x(middle_of(mark)), frame.top() - 6};
       canvas.path(through({&at, 1}) + "m-3.5-3.5l7 7m0-7l-7 7", stroke_of({.colour = series.style.colour}, 1.8),
-                  joined({series.label, mark.not_finite.text()}, ": "));
+                  joined({series.label(), mark.not_finite.text()}, ": "));
       if (std::ranges::none_of(named, [&](double other) { return std::abs(other - at.x) < 24; })) {
         named.push_back(at.x);
         canvas.text(at + Point{0, -8}, exact_text(mark.not_finite.example()),

@@ -37,9 +37,11 @@ struct Style {
 struct Series {
   std::size_t subject = 0;
   std::string variant;  ///< what sets it apart from the subject's others: a statistic, a key's value
-  std::string label;
+  std::string run;      ///< the subject's label, if the plot has others
   Style style;
   std::vector<Mark> marks;  ///< in the order of x
+
+  [[nodiscard]] std::string label() const { return joined({run, variant}); }
 };
 
 struct Plot {

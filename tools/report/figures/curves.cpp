@@ -228,7 +228,7 @@ class Curves {
     for (const Series& series : plot.series) {
       for (const Mark& mark : series.marks) {
         std::vector<std::string>& row = numbers.rows.emplace_back();
-        row = {series.label, plot.x_title.empty() ? "" : span_text(mark.x)};
+        row = {series.label(), plot.x_title.empty() ? "" : span_text(mark.x)};
         for (const std::size_t key : layout_.companions) {
           const auto& [slice, number] = examples_.at(mark.x.low);
           row.push_back(exact_text(slice->key(key, number)) + (mark.x.low == mark.x.high ? "" : ", ..."));

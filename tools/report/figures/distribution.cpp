@@ -124,7 +124,7 @@ Numbers numbers_of(const Plot& plot, const Bins& bins) {
   for (const Series& series : plot.series) {
     for (const Mark& bin : series.marks) {
       numbers.rows.push_back(
-          {series.label, exact_text(bin.x.low + inset), exact_text(bin.x.high - inset), std::to_string(bin.count)});
+          {series.label(), exact_text(bin.x.low + inset), exact_text(bin.x.high - inset), std::to_string(bin.count)});
     }
   }
   return numbers;

@@ -47,7 +47,7 @@ void name_series(Plot& plot, Subjects subjects) {
   for (Series& series : plot.series) {
     const std::size_t variant = variants.at(series.variant);
     const Subject& subject = subjects[series.subject];
-    series.label = joined({present.size() > 1 ? subject.full_label() : "", series.variant});
+    series.run = present.size() > 1 ? subject.full_label() : "";
     // A run keeps its colour throughout the page, unless it is alone in the plot and has several series.
     const bool is_coloured_by_variant = present.size() == 1 && variants.size() > 1;
     series.style = {is_coloured_by_variant ? variant : series.subject, variants.size() > 1 ? variant : series.subject,
