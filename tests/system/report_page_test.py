@@ -7,7 +7,7 @@ from browser import needs_chromium
 from harness import ROOT
 from report_harness import SVG, PageTest, log_text, table
 
-OLD_LOGS = ROOT / "tests/samples/reproduce"
+OLD_LOGS = ROOT / "tests/samples/logs"
 HOSTILE = "</title></svg></script><script>document.title='taken'</script><img src=x onerror=alert(1)>\"'&amp;{}]]><!--"
 
 
@@ -112,7 +112,7 @@ class Plots(PageTest):
         self.assertIn("may belong under “Time (us) #2”", self.notes())
 
     def test_old_logs(self):
-        self.open(*(OLD_LOGS / f"{name}-0.log" for name in ("pingpong", "histogram", "uneven", "quoting", "tables")))
+        self.open(*(OLD_LOGS / name for name in ("pingpong", "histogram", "uneven", "quoting", "tables")))
         tables = self.tables("figure .numbers")
         self.assertIn(["mean", "16", "557.18"], tables[0])
         self.assertEqual([row[-1] for row in tables[1][1:]], ["2", "5", "5"])
@@ -198,7 +198,7 @@ class Page(PageTest):
         self.assertEqual(from_page[0][0], SVG + "svg")
 
     def test_narrow_and_without_a_script(self):
-        browser = self.open(OLD_LOGS / "pingpong-0.log", OLD_LOGS / "tables-0.log")
+        browser = self.open(OLD_LOGS / "merged/ring-all.log", OLD_LOGS / "tables")
         browser.resize(360, 700)
         self.assertLessEqual(browser.value("document.documentElement.scrollWidth"), 360)
         browser.send("Emulation.setScriptExecutionDisabled", value=True)

@@ -108,7 +108,7 @@ class Predictions(ReportTest):
         self.assertEqual(list(self.temporary.iterdir()), [])
 
     def test_an_old_log(self):
-        page = self.report(ROOT / "tests/samples/reproduce/pingpong-0.log", "--machine=bgq")
+        page = self.report(ROOT / "tests/samples/logs/pingpong", "--machine=bgq")
         self.assertIn("Median error of prediction", page)
 
     def test_it_reads_recorded_data_and_runs_no_embedded_code(self):
