@@ -98,6 +98,11 @@ class Runs(Show):
         texts = [log_text("", rank, 4, keys=f"# Host name: {host}\n") for rank, host in zip((2, 3, 1, 0), "bbaa")]
         self.assertEqual([log["host"] for log in self.shown(self.write("all", "".join(texts)))["logs"]], list("aabb"))
 
+    def test_the_source_comes_from_a_log_that_has_it(self):
+        first, _ = self.write_run("r", "", "")
+        self.write(first, self.read(first).partition("# Environment")[0])
+        self.assertEqual(self.shown("r")["source"], 'Task 0 logs 1 as "x".\n')
+
     def test_missing_logs(self):
         logs = self.write_run("r", "", "", tasks=5)
         self.assertIn("no log of processors 2-4", self.shown("r")["warnings"][0])

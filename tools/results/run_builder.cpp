@@ -94,7 +94,8 @@ void RunBuilder::add(Log log) {
     model_ = Log{.prologue = lowest.prologue,
                  .environment = lowest.environment,
                  .epilogue = lowest.epilogue,
-                 .source = lowest.source};
+                 .source = lowest.source,
+                 .data_files = lowest.data_files};
     model_keys_.emplace(lowest);
   }
   thin(processor > lowest.processor ? log : lowest);
@@ -111,7 +112,11 @@ Run RunBuilder::finish(std::string name) && {
     return run;
   }
   if (Log& lowest = run.logs.front(); lowest.source.empty()) {
-    lowest.source = model_->source;
+    // It stops within its prologue, and the others are of the same program.
+    const auto other = std::ranges::find_if(run.logs, [](const Log& log) { return !log.source.empty(); });
+    const Log& lender = other == run.logs.end() ? *model_ : *other;
+    lowest.source = lender.source;
+    lowest.data_files = lender.data_files;
   }
   // The model is the log that came first, which need not be the lowest.
   const Keys first(run.logs.front());

@@ -23,6 +23,7 @@ class Tally {
   [[nodiscard]] std::vector<std::string> sentences(const Run& run) const {
     const ProcessorSet all = run.processors();
     std::vector<std::string> result;
+    result.reserve(items_.size());
     for (const auto& [text, processors] : items_) {
       result.push_back(printable(text) + (all.without(processors).empty() ? "" : " (" + processors.phrase() + ")"));
     }

@@ -39,6 +39,7 @@ class Sorter {
       builders_.emplace_back().add(*std::move(stub_));
     }
     std::vector<Run> runs;
+    runs.reserve(builders_.size());
     for (RunBuilder& builder : builders_) {
       runs.push_back(std::move(builder).finish(name));
     }

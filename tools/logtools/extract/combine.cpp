@@ -194,6 +194,7 @@ std::vector<Grid> combine(std::vector<Sheet> sheets, const Combining& how, const
     tables = std::max(tables, sheet.grids.size());
   }
   std::vector<Grid> grids;
+  grids.reserve(tables);
   for (std::size_t table = 0; table < tables; ++table) {
     grids.push_back(TableCombiner(sheets, table, how).combine(messages.warn));
   }

@@ -6,6 +6,13 @@
 #include "tools/logtools/common/inputs.h"
 
 namespace parlance::logtools {
+namespace {
+
+[[noreturn]] void refuse_bare(const std::string& name) {
+  throw UsageError("--" + name + " needs a value, as in --" + name + "=VALUE");
+}
+
+}  // namespace
 
 Settings::Settings(const CommandLine& line) : format_(line.last("format")), options_(line.others) {}
 
@@ -34,7 +41,7 @@ std::vector<std::string> Settings::all(const std::string& name) {
       continue;
     }
     if (!option.value) {
-      throw UsageError("--" + name + " needs a value, as in --" + name + "=VALUE");
+      refuse_bare(name);
     }
     values.push_back(expand_file_reference(*option.value));
   }
@@ -48,7 +55,7 @@ std::optional<std::string> Settings::text(const std::string& name, std::optional
     return std::nullopt;
   }
   if (!last->value && !bare) {
-    throw UsageError("--" + name + " needs a value, as in --" + name + "=VALUE");
+    refuse_bare(name);
   }
   return last->value ? expand_file_reference(*last->value) : std::move(bare);
 }
