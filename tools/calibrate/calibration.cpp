@@ -170,6 +170,10 @@ Calibration calibration_of(std::span<const Log> logs, const std::string& machine
   calibration.fitted = quality_of(calibration.sizes, false);
   calibration.held_out = quality_of(calibration.sizes, true);
   warn_of_runs(logs, calibration.warnings);
+  if (const EagerBounds& eager = calibration.eager; eager.next_waiting > eager.largest_eager + 1) {
+    calibration.warnings.push_back(fmt::format("the logs only show that the eager limit is from {} to {} bytes",
+                                               eager.largest_eager, *eager.next_waiting - 1));
+  }
   warn_of_pattern(calibration, "ping-pong", &SizeTimes::one_way, &Quality::ping_pong);
   warn_of_pattern(calibration, "bandwidth", &SizeTimes::window_and_reply, &Quality::bandwidth);
   describe_machine(calibration, logs);

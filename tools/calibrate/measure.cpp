@@ -107,8 +107,8 @@ Int usual_launches(const Speed& speed) {
 /// The powers of two, which benchmarks use, are held out. Sizes between them are fitted, and both sides of the eager
 /// limit, where times jump.
 std::string sweep_source(Int largest, const EagerBounds& eager) {
-  std::set<Int> sizes{0, 3, 6, 12, 24, 48, largest + largest / 4};
-  for (Int power = 64; power < largest; power *= 2) {
+  std::set<Int> sizes{0, 3, largest + largest / 4};
+  for (Int power = 4; power < largest; power *= 2) {
     sizes.insert({power + power / 4, 2 * power - power / 4});
   }
   if (eager.largest_eager >= 0 && eager.next_waiting) {
