@@ -36,6 +36,14 @@ class Plots(PageTest):
                          [["1", "4", "1", "7"], ["2", "5", "2", "8"], ["4", "6", "3", "9"]])
         self.assertEqual(self.tables(".worst")[0][1][1], "processor 6 on cn3 (3 of 3 rows)")
 
+    def test_a_column_across_tasks_takes_no_keys_that_the_processors_do_not_share(self):
+        other = log_text(table(("Bytes", "only value", [4, 2, 1]), ("Time (us)", "mean", [9, 2, 1])), rank=1, tasks=2)
+        across = ("Time (us)", "maximum across tasks of mean", [9, 2, 9])
+        self.open(self.write_run("a", sweep([1, 2, 9], across, tasks=2), other))
+        by_size, by_row = self.tables(".numbers")
+        self.assertEqual(by_size[1], ["1", "1", "1", "1", "2"])
+        self.assertEqual(by_row, [["Row", "Time (us)"], ["1", "9"], ["2", "2"], ["3", "9"]])
+
     def test_repeats_are_one_series_and_a_simulation_is_a_dashed_prediction(self):
         for number, first in enumerate([10, 30, 20], 1):
             self.write_run(f"real/repeat-{number}", sweep([first, 40, 50]))
@@ -110,6 +118,12 @@ class Plots(PageTest):
         one = table(("Time (us)", "all data", [1, 2, 3]))
         self.open(self.write_run("a", log_text(one, one, tasks=2), log_text(one, rank=1, tasks=2)))
         self.assertIn("may belong under “Time (us) #2”", self.notes())
+
+    def test_logs_that_an_earlier_parlance_wrote(self):
+        self.open(OLD_LOGS / "parlance/sockets", OLD_LOGS / "parlance/sim")
+        self.assertEqual(self.tables("figure .numbers")[0][1], ["sockets", "1", "11", "10", "12", "3"])
+        self.assertIn("Median error of sim against sockets: 0.0% over 3 points.", self.notes())
+        self.assertEqual(self.texts(".verdicts .badge"), ["failed", "failed", "met", "met"])
 
     def test_old_logs(self):
         self.open(*(OLD_LOGS / name for name in ("pingpong", "histogram", "uneven", "quoting", "tables")))

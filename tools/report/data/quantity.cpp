@@ -89,19 +89,19 @@ class Sorter {
 
   /// Cell r across tasks is of every processor's row r, so it has keys only if they all agree on them.
   void detach_unaligned_columns() {
-    for (std::size_t index = 0, count = quantities_.size(); index < count; ++index) {
-      const std::set<RunId> runs = unaligned_runs(quantities_[index]);
-      std::vector<Slice> detached;
-      std::erase_if(quantities_[index].slices, [&](const Slice& slice) {
+    std::vector<std::tuple<Slice, std::string, std::size_t>> detached;
+    for (Quantity& quantity : quantities_) {
+      const std::set<RunId> runs = unaligned_runs(quantity);
+      std::erase_if(quantity.slices, [&](const Slice& slice) {
         const bool goes = results::is_across_tasks(*slice.column) && runs.contains({slice.subject, slice.repeat});
         if (goes) {
-          detached.push_back(slice);
+          detached.emplace_back(on_its_own(slice), quantity.family, quantity.occurrence);
         }
         return goes;
       });
-      for (Slice& slice : detached) {
-        add(on_its_own(std::move(slice)), quantities_[index].family, quantities_[index].occurrence);
-      }
+    }
+    for (auto& [slice, family, occurrence] : detached) {
+      add(std::move(slice), std::move(family), occurrence);
     }
     std::erase_if(quantities_, [](const Quantity& quantity) { return quantity.slices.empty(); });
   }

@@ -43,7 +43,7 @@ std::string value_html(const Fact& fact, const std::string& value, bool is_brief
     }
     if (holders[word].size() < present) {
       html += (is_brief ? escaped(word) : element("mark", escaped(word))) + " ";
-    } else if (!is_brief || present == 1) {
+    } else if (!is_brief || present < fact.values.size()) {
       html += escaped(word) + " ";
     } else if (!html.ends_with(kGap)) {
       html += kGap;
