@@ -27,7 +27,8 @@ def by_size(bench: Bench, words: Words) -> dict[int, float]:
 
 
 def errors(bench: Bench, link: str, inside: Words, launching: Words, programs: Programs, runs: int) -> Iterator[Figure]:
-    run = bench.run([*inside, bench.parlance, "calibrate", *launching, "-o", "default.json", "--log-dir=kept", "--json"])
+    run = bench.run([*inside, bench.parlance, "calibrate", *launching, "-o", "default.json", "--log-dir=kept",
+                     "--json"])
     bench.run([bench.parlance, "calibrate", "--from-logs=kept", "--buffers=osu", "-o", "osu.json"])
     calibration = json.loads(run.output)
     fitted = {size["bytes"] for size in calibration["sizes"] if not size["held_out"]}

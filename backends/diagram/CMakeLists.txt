@@ -1,2 +1,3 @@
 parlance_library(parlance_diagram PUBLIC parlance_explain parlance_interpret)
-include(formats/Embed.cmake)
+include(${PROJECT_SOURCE_DIR}/cmake/EmbedPage.cmake)
+parlance_embed_page(parlance_diagram formats parlance::diagram)

@@ -23,8 +23,8 @@ class Calibrate(SocketsTest):
         self.assert_mentions("\n".join(machine["sources"]), f"Host name: {HOST}", "Measured: ", "held out")
 
         # What it reports as predicted is what sim gives for a shipped benchmark.
-        simulation = self.document(self.parlance("sim", "latency", "--machine=lab.json", "--json", "--", "--largest=16K",
-                                                 "--trips=3", "--warmups=2"), "simulation")
+        result = self.parlance("sim", "latency", "--machine=lab.json", "--json", "--", "--largest=16K", "--trips=3")
+        simulation = self.document(result, "simulation")
         self.assertIn("shape", simulation["assumed"])
         sizes, medians = (column["values"] for column in simulation["tables"][0]["columns"][:2])
         predicted = {size["bytes"]: size["ping_pong_us"]["predicted"] for size in document["sizes"]}

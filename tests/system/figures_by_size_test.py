@@ -51,7 +51,8 @@ class FiguresBySize(SystemTest):
     def test_a_log_has_the_options_that_repeat_the_run(self):
         self.sim("--log-dir=logs")
         options = shlex.split(self.entries("logs/p-1.log")["Simulation options"])
-        self.assertEqual(self.document(self.parlance("sim", "p.ncptl", "--json", *options), "simulation")["time_us"], 18)
+        again = self.document(self.parlance("sim", "p.ncptl", "--json", *options), "simulation")
+        self.assertEqual(again["time_us"], 18)
 
     def test_machines_prints_a_file_that_reads_back(self):
         jsonschema.validate(MACHINE, SCHEMA)
