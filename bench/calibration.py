@@ -50,8 +50,9 @@ def errors(bench: Bench, link: str, inside: Words, launching: Words, programs: P
 
 def median_error(name: str, percent: Mapping[int, float]) -> Figure:
     worst = max(percent, key=lambda size: abs(percent[size]))
-    near = sum(abs(error) <= TARGET_PERCENT for error in percent.values())
-    return Figure(name, statistics.median(map(abs, percent.values())), "% off", at_most=TARGET_PERCENT,
+    magnitudes = [abs(error) for error in percent.values()]
+    near = sum(magnitude <= TARGET_PERCENT for magnitude in magnitudes)
+    return Figure(name, statistics.median(magnitudes), "% off", at_most=TARGET_PERCENT,
                   note=f"{near} of {len(percent)} sizes within it; worst {percent[worst]:+.0f}% at {worst} B")
 
 
