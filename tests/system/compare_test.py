@@ -116,6 +116,8 @@ class Compare(SystemTest):
         gate = self.compare(side("a", [10, 14]), side("b", [13, 16]), "--fail-above=10")["gate"]
         self.assertEqual((gate["regressions"], gate["inconclusive"]), (0, 1))
         self.compare("a", side("c", [15, 17]), "--fail-above=10", status=3)
+        self.compare(side("single", [1]), side("erratic", [6, 12, 160]), "--fail-above=10", status=3)
+        self.assertIn("too noisy to tell", self.parlance("compare", "single", "erratic").stdout)
 
     def test_errors_nans_and_unfinished_runs_fail_the_gate(self):
         good = self.log("a", [("Bit errors", "final", [0])])

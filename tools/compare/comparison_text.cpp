@@ -32,6 +32,11 @@ std::string figure(double value) {
   return std::abs(value) >= 1e5 && std::abs(value) < 1e12 ? fmt::format("{:.0f}", value) : fmt::format("{:.5g}", value);
 }
 
+/// "Within noise" would read as "no change", though the value may have doubled or halved.
+bool is_very_wide(const Estimate& estimate) {
+  return estimate.interval && (estimate.interval->low < 0.5 || estimate.interval->high > 2);
+}
+
 std::string verdict_of(const Row& row) {
   const std::string amount = row.worse_by_percent && std::isfinite(*row.worse_by_percent)
                                  ? fmt::format(" by {:.1f}%", std::abs(*row.worse_by_percent))
@@ -39,7 +44,9 @@ std::string verdict_of(const Row& row) {
   switch (row.change) {
     case Change::kSame: return "same";
     case Change::kWithinNoise:
-      return row.is_inconclusive ? "INCONCLUSIVE: worse" + amount + ", but within noise" : "within noise";
+      return row.is_inconclusive          ? "INCONCLUSIVE: worse" + amount + ", but within noise"
+             : is_very_wide(row.estimate) ? "too noisy to tell"
+                                          : "within noise";
     case Change::kBetter: return "better" + amount;
     case Change::kWorse: return (row.is_regression ? "REGRESSION: worse" : "worse") + amount;
     case Change::kDifferent: break;

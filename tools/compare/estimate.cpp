@@ -117,11 +117,11 @@ Estimate estimate(std::span<const Samples> before_runs, std::span<const Samples>
                  : result.before * result.after < 0 ? kNan
                                                     : std::abs(result.after / result.before);
   const bool both_repeat = before.count > 1 && after.count > 1;
-  result.runs_are_apart = both_repeat && (before.most < after.least || after.most < before.least);
+  const Side& longer = before.count > after.count ? before : after;
+  result.runs_are_apart = longer.count > 1 && (before.most < after.least || after.most < before.least);
   if (!are_positive) {
     return result;
   }
-  const Side& longer = before.count > after.count ? before : after;
   if (both_repeat) {
     result.interval = from_repeats(result.ratio, before, after);
     result.basis = Basis::kRepeats;

@@ -37,7 +37,7 @@ struct Estimate {
   std::optional<Interval> interval;  ///< holds the true ratio with 95% confidence
   Basis basis = Basis::kNone;
 
-  /// There are repeats on both sides, and all of one side's lie beyond all of the other's.
+  /// There are repeats, and all of one side's runs lie beyond all of the other's.
   bool runs_are_apart = false;
 };
 
