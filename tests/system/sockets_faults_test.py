@@ -49,6 +49,8 @@ class Losses(SocketsTest):
         ids = self.task_ids(TASKS, *tasks)
         os.kill(ids[0], signal.SIGSTOP)
         try:
+            # Until every thread has stopped, the coordinator may still answer.
+            os.waitid(os.P_PID, ids[0], os.WSTOPPED)
             os.kill(ids[2], signal.SIGKILL)
             message = self.finish(tasks[1], 1).stderr
         finally:
