@@ -173,7 +173,8 @@ class Machines(SystemTest):
                 ("", "not valid JSON"),
                 ('"bgq"', "a machine is a JSON object"),
                 ('{"sources": ' + "[" * 100_000, "sources takes a list of strings"),
-                ('{"gap": ' * 100_000, "gap takes one value, not an object"),
+                ('{"ports": ' * 100_000, "ports takes one value, not an object"),
+                ('{"gap": ' * 100_000, "gap takes one value for each size, not an object"),
                 ('{"name": "' + "x" * 100_000, "not valid JSON"),
                 (" " * 2**21 + "{}",)):
             with self.subTest(text[:40]):
