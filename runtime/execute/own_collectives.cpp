@@ -346,7 +346,11 @@ log::Entries OwnCollectives::entries() const {
     const bool varies = is_used_[kKinds + index];
     std::string name = name_of(choice_for(kind));
     if (varies && takes(kind) && kind != Kind::kAlltoall) {
-      name = is_even ? name + ", and pairwise where sizes vary" : "pairwise";
+      if (is_even) {
+        name += ", and pairwise where sizes vary";
+      } else {
+        name = "pairwise";
+      }
     }
     if (is_even || varies) {
       entries.push_back({"Algorithm for " + std::string(name_of(kind)), name});

@@ -76,12 +76,13 @@ std::vector<std::string> gather_texts(Background& background, std::string_view t
   int rank = 0;
   PMPI_Comm_rank(MPI_COMM_WORLD, &rank);
   std::string all(static_cast<std::size_t>(on_all || rank == 0 ? total : 0), '\0');
+  const void* const bytes = text.data();
   if (on_all) {
-    together<PMPI_Allgatherv, PMPI_Iallgatherv>(background, text.data(), mine, MPI_BYTE, all.data(), lengths.data(),
+    together<PMPI_Allgatherv, PMPI_Iallgatherv>(background, bytes, mine, MPI_BYTE, all.data(), lengths.data(),
                                                 starts.data(), MPI_BYTE);
   } else {
-    together<PMPI_Gatherv, PMPI_Igatherv>(background, text.data(), mine, MPI_BYTE, all.data(), lengths.data(),
-                                          starts.data(), MPI_BYTE, 0);
+    together<PMPI_Gatherv, PMPI_Igatherv>(background, bytes, mine, MPI_BYTE, all.data(), lengths.data(), starts.data(),
+                                          MPI_BYTE, 0);
     lengths.resize(rank == 0 ? lengths.size() : 0);
   }
   std::vector<std::string> texts;
