@@ -20,6 +20,8 @@ export interface Written {
    * what the other fields do, so an edit leaves this field alone.
    */
   text?: string;
+  /** The comments within `text`, for an edit that drops the text to keep. Writing ignores it. */
+  inside?: string[];
   /** Where it stood when it was read. Writing ignores it. */
   span?: Span;
 }
@@ -136,6 +138,10 @@ export interface Column {
   /** Absent for every value; `only` for `the VALUE`; `histogram`; or statistics, as in `median` or `mean and the sum`. */
   aggregate?: Code;
   heading: string;
+  /** The heading is `the value of` this key of the log. */
+  lookup?: true;
+  /** Statistics across tasks, each of which gives one more column: `mean and the maximum` */
+  across?: Code;
 }
 
 export interface Log extends Action {
@@ -143,7 +149,7 @@ export interface Log extends Action {
   columns: Column[];
 }
 
-/** Whatever has no fields of its own. It may be any one statement. */
+/** Whatever has no fields of its own. An edit may make it any statement, or several joined by `then`. */
 export interface Text extends Written {
   kind: "text";
   text: string;
@@ -155,6 +161,8 @@ export interface Body {
   braces?: true;
   /** The comments before the closing brace. */
   closing?: (string | null)[];
+  /** The comment after it. */
+  remark?: string;
 }
 
 export interface Block extends Written {
@@ -207,13 +215,19 @@ export type Leaf = Send | Transfer | Exchange | Reduce | Synchronize | Await | D
 export type Compound = Block | Repeat | Timed | ForEach | Let | If;
 export type Step = Leaf | Compound;
 
-/** A top-level chain of steps. Each sentence that logs has a table of its own. One without steps is not written. */
-export interface Sentence {
-  steps: Step[];
+/** A declaration or a sentence. */
+interface Part {
   /** The author left the period out. */
   no_period?: true;
-  /** The author's layout, which is written back until the sentence is edited. An edit leaves this field alone. */
+  /** The comments between its last line and its period. */
+  closing?: (string | null)[];
+  /** The author's layout, which is written back until the part is edited. An edit leaves this field alone. */
   layout?: string;
+}
+
+/** A top-level chain of steps. Each sentence that logs has a table of its own. One without steps is not written. */
+export interface Sentence extends Part {
+  steps: Step[];
 }
 
 /** A command-line option of the program. */
@@ -227,7 +241,7 @@ export interface Parameter extends Written {
   default: Code;
 }
 
-export type Declaration = (Parameter | Text) & { no_period?: true };
+export type Declaration = (Parameter | Text) & Part;
 
 export interface ProgramDocument {
   schema: "parlance.program/1";

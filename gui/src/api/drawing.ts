@@ -4,7 +4,7 @@ import type { Tasks } from "./document";
 
 export type Arrow = [from: number, to: number];
 
-/** What one step without a body does the first time that it does anything, whichever way its conditions go. */
+/** What one step without a body does the first time that it does anything. */
 export interface Figure {
   /** The step's `span.from`. */
   at: number;
@@ -14,6 +14,8 @@ export interface Figure {
   arrows: Arrow[];
   /** With `grouped_by`, the tasks of each group. */
   groups?: number[][];
+  /** At this task count the program never comes to it: a condition fails, or a loop has no iteration. */
+  unreached?: true;
   /** Why it cannot be worked out; the lists are then empty. */
   problem?: string;
 }

@@ -1,0 +1,1 @@
+parlance_unit_tests(sketch_tests parlance_sketch parlance_generator)

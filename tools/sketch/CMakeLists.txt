@@ -1,0 +1,1 @@
+parlance_library(parlance_sketch PUBLIC parlance_interpret nlohmann_json::nlohmann_json)
