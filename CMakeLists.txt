@@ -22,7 +22,7 @@ find_package(MPI REQUIRED COMPONENTS CXX)
 foreach(folder
     runtime/values runtime/plan runtime/collectives runtime/log runtime/execute
     runtime/transport/single runtime/transport/mpi runtime/transport/sockets
-    grammar compiler/source compiler/syntax compiler/analysis compiler/ir
+    grammar compiler/source compiler/syntax compiler/analysis compiler/ir compiler/format
     support backends/api backends/cpp backends/interpret backends/network backends/explain backends/diagram
     backends/check backends/stats backends/syntax_tree backends/trace backends/registry
     tools/document tools/sketch

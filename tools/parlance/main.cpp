@@ -236,6 +236,7 @@ constexpr Declaration kDeclarations[] = {
     {"compare", "Give the ratios of two runs, their uncertainty, and how the systems differ", declare_compare},
     {"reproduce", "Run a test again from its log alone, then compare", declare_reproduce},
     {"calibrate", "Measure this machine and write a machine file for sim", declare_calibrate},
+    {"fmt", "Give programs the canonical layout, keeping their words and comments", declare_fmt},
 };
 
 int dispatch(const support::Words& words) {

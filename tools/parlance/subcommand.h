@@ -41,5 +41,6 @@ Runner declare_report(Subcommand& command);
 Runner declare_compare(Subcommand& command);
 Runner declare_reproduce(Subcommand& command);
 Runner declare_calibrate(Subcommand& command);
+Runner declare_fmt(Subcommand& command);
 
 }  // namespace parlance::cli

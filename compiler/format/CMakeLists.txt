@@ -1,0 +1,1 @@
+parlance_library(parlance_format PUBLIC parlance_syntax)

@@ -1,0 +1,2 @@
+parlance_library(parlance_ast_text PUBLIC parlance_syntax)
+target_compile_options(parlance_ast_text PRIVATE -O0)
