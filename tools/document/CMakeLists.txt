@@ -1,1 +1,1 @@
-parlance_library(parlance_document PUBLIC parlance_syntax nlohmann_json::nlohmann_json)
+parlance_library(parlance_document PUBLIC parlance_syntax nlohmann_json::nlohmann_json PRIVATE parlance_format)
