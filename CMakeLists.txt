@@ -17,6 +17,7 @@ find_package(CLI11 REQUIRED)
 find_package(Threads REQUIRED)
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI REQUIRED COMPONENTS CXX)
+include(cmake/Studio.cmake)
 
 # In the order of docs/architecture.md: a folder depends only on those before it.
 foreach(folder
@@ -26,7 +27,8 @@ foreach(folder
     support backends/api backends/cpp backends/interpret backends/network backends/explain backends/diagram
     backends/check backends/stats backends/syntax_tree backends/trace backends/registry
     tools/document tools/sketch
-    tools/results tools/compare tools/report tools/reproduce tools/calibrate tools/common tools/parlance tools/ncptl tools/logtools)
+    tools/results tools/compare tools/report tools/reproduce tools/calibrate tools/common tools/parlance tools/ncptl tools/logtools
+    gui tools/studio)
   add_subdirectory(${folder})
 endforeach()
 

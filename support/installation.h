@@ -8,4 +8,8 @@ namespace parlance::support {
 [[nodiscard]] std::filesystem::path shared_folder();
 [[nodiscard]] std::filesystem::path library_folder();
 
+/// Where the installation has one of its commands, and one of the programs that only they start.
+[[nodiscard]] std::filesystem::path command_path(const char* name);
+[[nodiscard]] std::filesystem::path helper_path(const char* name);
+
 }  // namespace parlance::support

@@ -40,19 +40,6 @@ void write_text(const Emitted& emitted, const Request& request, const fs::path& 
   }
 }
 
-/// One stream cannot hold two files, so the C follows as a comment.
-void print_text(const Emitted& emitted) {
-  std::string text = emitted.cpp;
-  if (emitted.c) {
-    text += "\n// The embedded C, which belongs in a file of its own (name an output to get both files):\n//\n";
-    std::istringstream lines(*emitted.c);
-    for (std::string line; std::getline(lines, line);) {
-      text += comment(line) + "\n";
-    }
-  }
-  support::write_standard_output(text);
-}
-
 class CppBackend final : public Backend {
  public:
   explicit CppBackend(Stack stack) : stack_(std::move(stack)) {}
@@ -87,7 +74,8 @@ class CppBackend final : public Backend {
     const Target& target = *stack_.target;
     const Emitted emitted = emit(compilation, target, options, support::join_words(request.command_line));
     if (request.stage == Stage::kText) {
-      request.output ? write_text(emitted, request, *request.output) : print_text(emitted);
+      request.output ? write_text(emitted, request, *request.output)
+                     : support::write_standard_output(as_one_text(emitted));
       return 0;
     }
     const std::string output =
@@ -114,6 +102,18 @@ class CppBackend final : public Backend {
 };
 
 }  // namespace
+
+std::string as_one_text(const Emitted& emitted) {
+  std::string text = emitted.cpp;
+  if (emitted.c) {
+    text += "\n// The embedded C, which belongs in a file of its own (name an output to get both files):\n//\n";
+    std::istringstream lines(*emitted.c);
+    for (std::string line; std::getline(lines, line);) {
+      text += comment(line) + "\n";
+    }
+  }
+  return text;
+}
 
 std::unique_ptr<Backend> make_backend(Stack stack) { return std::make_unique<CppBackend>(std::move(stack)); }
 

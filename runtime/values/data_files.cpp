@@ -52,7 +52,7 @@ const DataFiles::File& DataFiles::load(std::string_view path) {
     return known->second;
   }
   const std::string name(path);
-  File file{.bytes = read_file(locate_data_file(path), kLargestFile)};
+  File file{.bytes = read_data_file(path, kLargestFile)};
   try {
     file.text = decode_text(file.bytes);
   } catch (const Error& error) {

@@ -3,7 +3,17 @@
 #include <cstdint>
 #include <cstdlib>
 
+#include "runtime/values/text.h"
+
 namespace parlance::values {
+namespace {
+
+FileReader& data_file_reader() {
+  static FileReader reader = read_file;
+  return reader;
+}
+
+}  // namespace
 
 std::string name_in_data_folder(std::string_view path) {
   constexpr std::string_view kPlain = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+,-._";
@@ -26,6 +36,12 @@ std::string name_in_data_folder(std::string_view path) {
 std::string locate_data_file(std::string_view path) {
   const char* folder = std::getenv(kDataFolderVariable);
   return folder == nullptr || *folder == '\0' ? std::string(path) : folder + ("/" + name_in_data_folder(path));
+}
+
+void set_data_file_reader(FileReader reader) { data_file_reader() = std::move(reader); }
+
+std::string read_data_file(std::string_view path, std::size_t limit) {
+  return data_file_reader()(locate_data_file(path), limit);
 }
 
 }  // namespace parlance::values

@@ -2,6 +2,7 @@
 
 // Lets a run take its data files from one folder, whatever paths the program gives them.
 
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -15,5 +16,14 @@ inline constexpr const char* kDataFolderVariable = "PARLANCE_DATA_DIR";
 
 /// The file to open for a path in a program.
 [[nodiscard]] std::string locate_data_file(std::string_view path);
+
+/// Gives all of a file of at most `limit` bytes, or throws Error.
+using FileReader = std::function<std::string(const std::string& path, std::size_t limit)>;
+
+/// For a process that evaluates programs which may not read every file that it may.
+void set_data_file_reader(FileReader reader);
+
+/// The bytes of a path in a program. Throws Error.
+[[nodiscard]] std::string read_data_file(std::string_view path, std::size_t limit);
 
 }  // namespace parlance::values

@@ -237,6 +237,7 @@ constexpr Declaration kDeclarations[] = {
     {"reproduce", "Run a test again from its log alone, then compare", declare_reproduce},
     {"calibrate", "Measure this machine and write a machine file for sim", declare_calibrate},
     {"fmt", "Give programs the canonical layout, keeping their words and comments", declare_fmt},
+    {"studio", "Draw and edit programs in a browser, and see at once what they do", declare_studio},
 };
 
 int dispatch(const support::Words& words) {

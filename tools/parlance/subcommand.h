@@ -42,5 +42,6 @@ Runner declare_compare(Subcommand& command);
 Runner declare_reproduce(Subcommand& command);
 Runner declare_calibrate(Subcommand& command);
 Runner declare_fmt(Subcommand& command);
+Runner declare_studio(Subcommand& command);
 
 }  // namespace parlance::cli

@@ -71,8 +71,11 @@ export interface Routes {
 
   /** A later `sketch` makes this one fail with `cancelled`, and likewise for `preview` and `run`. At most 256 tasks. */
   sketch: [Job, Sketch];
-  /** The likeliest rule comes first. `period` asks for the arrows to repeat every so many tasks. */
-  extend: [{ arrows: Arrow[]; tasks: number; period?: number }, { rules: Rule[] }];
+  /**
+   * The likeliest rule comes first. `period` asks for the arrows to repeat every so many tasks. The
+   * rules' variable hides no name in `text`, the program.
+   */
+  extend: [{ arrows: Arrow[]; tasks: number; period?: number; text?: string }, { rules: Rule[] }];
   /** Without a machine, time is logical. `diagnostics` are those of `check` at this task count. */
   preview: [
     Job & { machine?: string },
@@ -86,6 +89,8 @@ export interface Routes {
       outputs: string[];
       messages: string;
       tables: { processor: number; columns: { heading: string; aggregate: string; values: (number | string | null)[] }[] }[];
+      /** A private temporary folder, which goes when the studio ends. Absent if the program writes no logs. */
+      log_folder?: string;
       plots: { title: string; svg: string }[];
     },
   ];
