@@ -1,10 +1,9 @@
 #include "tools/document/likeness.h"
 
 #include <algorithm>
-#include <cctype>
 #include <nlohmann/json.hpp>
 
-#include "compiler/source/spelling.h"
+#include "compiler/format/format.h"
 
 namespace parlance::document {
 namespace {
@@ -23,28 +22,14 @@ bool is_compared(std::string_view key, Likeness likeness) {
                                               : !is_among(key, {"span", "layout", "inside"});
 }
 
-/// Outside strings: lower case, and blanks only where they part two words.
-std::string essence_of(std::string_view code) {
-  const auto is_in_word = [](char each) { return std::isalnum(static_cast<unsigned char>(each)) != 0 || each == '_'; };
-  std::string essence;
-  bool in_string = false;
-  bool is_escaped = false;
-  bool follows_blank = false;
-  for (const char each : code) {
-    if (in_string) {
-      essence += each;
-      in_string = is_escaped || each != '"';
-      is_escaped = !is_escaped && each == '\\';
-    } else if (each == ' ' || each == '\t' || each == '\n') {
-      follows_blank = !essence.empty();
-    } else {
-      essence.append(follows_blank && is_in_word(essence.back()) && is_in_word(each) ? " " : "");
-      essence += source::to_lower(each);
-      in_string = each == '"';
-      follows_blank = false;
-    }
+/// Tokens alone would not show a stray character, and characters alone not a blank that parts two tokens.
+bool differ_only_in_blanks(std::string one, std::string other) {
+  const source::SourceFile one_file({}, one);
+  const source::SourceFile other_file({}, other);
+  for (std::string* code : {&one, &other}) {
+    std::erase_if(*code, [](char each) { return each == ' ' || each == '\t' || each == '\n'; });
   }
-  return essence;
+  return one == other && format::differ_only_in_layout(one_file, other_file);
 }
 
 std::optional<std::string> difference_at(const std::string& key, const Json& one, const Json& other,
@@ -63,8 +48,8 @@ std::optional<std::string> difference_at(const std::string& key, const Json& one
   const bool is_code = one.is_string() && other.is_string() &&
                        !is_among(key, {"heading", "name", "description", "long_name", "short_name", "comments",
                                        "remark", "opening", "closing", "text"});
-  const bool is_same = is_code ? essence_of(one.get<std::string>()) == essence_of(other.get<std::string>())
-                               : one.is_primitive() && one == other;
+  const bool is_same = (one.is_primitive() && one == other) ||
+                       (is_code && differ_only_in_blanks(one.get<std::string>(), other.get<std::string>()));
   return is_same ? std::nullopt : std::optional(key);
 }
 

@@ -13,7 +13,7 @@ enum class Likeness : std::uint8_t {
   kWriting,  ///< and comments, braces, periods and words
 };
 
-/// The key of a field in which they differ, if they do. In code, blanks and letter case make no difference.
+/// The key of a field in which they differ, if they do. In code, blanks make no difference.
 [[nodiscard]] std::optional<std::string> difference(const nlohmann::json& one, const nlohmann::json& other,
                                                     Likeness likeness);
 

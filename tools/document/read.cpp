@@ -30,6 +30,14 @@ const syntax::Statement* body_of(const syntax::Statement& statement) {
                     statement.node);
 }
 
+std::string preamble_for(const Surroundings& surroundings) {
+  std::string preamble;
+  for (const std::string_view name : surroundings.variables) {
+    preamble.append(name).append(R"( is "" and comes from "" or "" with default 0.)") += '\n';
+  }
+  return preamble;
+}
+
 class Reader {
  public:
   explicit Reader(const source::SourceFile& file) : passage_(file), offsets_(file.text()), unread_(passage_.asides()) {}
@@ -187,18 +195,32 @@ class Reader {
 
 Json read(const source::SourceFile& file, const syntax::Program& program) { return Reader(file).read(program, true); }
 
-Piece::Piece(std::string text) : file_({}, std::move(text)) {
+Piece::Piece(std::string_view text, const Surroundings& surroundings)
+    : preamble_declarations_(surroundings.variables.size()), file_({}, preamble_for(surroundings).append(text)) {
   source::Reporter reporter(file_);
   program_ = syntax::parse(reporter);
+  const auto preamble_bytes = static_cast<std::uint32_t>(file_.text().size() - text.size());
   for (source::Diagnostic& diagnostic : std::move(reporter).finish()) {
     if (diagnostic.severity == source::Severity::kError && !error_) {
-      error_ = std::move(diagnostic);
+      const source::Span span = diagnostic.location.span;
+      error_ = {std::move(diagnostic.message), {span.begin - preamble_bytes, span.end - preamble_bytes}};
     }
   }
 }
 
-Json Piece::document() const { return Reader(file_).read(*program_, false); }
+Json Piece::document() const {
+  Json document = Reader(file_).read(*program_, false);
+  Json& declarations = document["declarations"];
+  declarations.erase(declarations.begin(), declarations.begin() + static_cast<std::ptrdiff_t>(preamble_declarations_));
+  return document;
+}
 
-std::string Piece::laid_out() const { return format::lay_out(file_, *program_); }
+std::string Piece::laid_out() const {
+  std::string text = format::lay_out(file_, *program_);
+  for (std::size_t i = 0; i < preamble_declarations_; ++i) {
+    text.erase(0, text.find_first_not_of('\n', text.find('.') + 1));
+  }
+  return text;
+}
 
 }  // namespace parlance::document

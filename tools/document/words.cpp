@@ -28,8 +28,8 @@ Json only_node_in(const Piece& piece) {
 }
 
 /// The words say what the node's own fields do, and end with the last of their tokens.
-bool say_the_same(const std::string& words, const Json& node) {
-  const Json read = only_node_in(Piece(node.contains("body") ? words + "\n{}" : words));
+bool say_the_same(const std::string& words, const Json& node, const Surroundings& surroundings) {
+  const Json read = only_node_in(Piece(node.contains("body") ? words + "\n{}" : words, surroundings));
   return !read.is_null() && read.value("text", "") == words && !difference(node, read, Likeness::kFields);
 }
 
@@ -71,8 +71,8 @@ void check_alone(const CodeField& field) {
   }
   // An error elsewhere would quote words of the trial, which the user never wrote.
   const auto& error = piece.error();
-  const bool is_inside = error && error->location.span.begin >= trial.before.size() &&
-                         error->location.span.end <= trial.before.size() + field.code.size();
+  const bool is_inside =
+      error && error->span.begin >= trial.before.size() && error->span.end <= trial.before.size() + field.code.size();
   throw Error(
       fmt::format("{} is not {}{}", in_quotes(field.code), trial.expected, is_inside ? ": " + error->message : ""));
 }
@@ -106,9 +106,9 @@ void append_comments(Json& node, const Json& owner) {
 }
 
 /// What a node's text reads as, with the comments that stood around the node.
-Json nodes_in(const Json& node, bool are_declarations) {
+Json nodes_in(const Json& node, bool are_declarations, const Surroundings& surroundings) {
   const std::string text = node.at("text").get<std::string>();
-  const Piece piece(text);
+  const Piece piece(text, surroundings);
   if (piece.error()) {
     throw Error(piece.error()->message);
   }
@@ -150,28 +150,28 @@ Json nodes_in(const Json& node, bool are_declarations) {
 
 }  // namespace
 
-Words words_for(const Json& node) {
+Words words_for(const Json& node, const Surroundings& surroundings) {
   const std::string original = node.value("text", "");
-  if (node.at("kind") == "text" || (!original.empty() && say_the_same(original, node))) {
+  if (node.at("kind") == "text" || (!original.empty() && say_the_same(original, node, surroundings))) {
     return {.text = original};
   }
   Wording wording = wording_of(node);
   wording.words.erase(wording.words.find_last_not_of(" \t\n") + 1);
   wording.words.erase(0, wording.words.find_first_not_of(" \t\n"));
-  if (!comments_in(wording.words).empty() || !say_the_same(wording.words, node)) {
+  if (!comments_in(wording.words).empty() || !say_the_same(wording.words, node, surroundings)) {
     refuse(wording, node);
   }
   return {std::move(wording.words), comments_in(original)};
 }
 
-void read_texts(Json& nodes, bool are_declarations) {
+void read_texts(Json& nodes, bool are_declarations, const Surroundings& surroundings) {
   Json read = Json::array();
   for (Json& node : nodes.get_ref<Json::array_t&>()) {
     if (node.at("kind") != "text") {
       read.push_back(std::move(node));
       continue;
     }
-    for (Json& each : nodes_in(node, are_declarations)) {
+    for (Json& each : nodes_in(node, are_declarations, surroundings)) {
       read.push_back(std::move(each));
     }
   }

@@ -13,10 +13,10 @@ struct Words {
 };
 
 /// The author's words if they still say what the fields do. Throws Error, naming the field, if no words can.
-[[nodiscard]] Words words_for(const Json& node);
+[[nodiscard]] Words words_for(const Json& node, const Surroundings& surroundings);
 
 /// Replaces each node of the kind "text" in a list of steps or declarations by what its text reads as, which may be
 /// several. Throws Error if that does not belong in the list.
-void read_texts(Json& nodes, bool are_declarations);
+void read_texts(Json& nodes, bool are_declarations, const Surroundings& surroundings);
 
 }  // namespace parlance::document

@@ -4,13 +4,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 
 #include "compiler/source/reporter.h"
-#include "compiler/source/spelling.h"
 #include "compiler/syntax/recognizer.h"
 #include "runtime/values/error.h"
 #include "tools/document/document.h"
+#include "tools/document/draft.h"
 #include "tools/document/likeness.h"
 #include "tools/document/words.h"
 
@@ -18,173 +17,23 @@ namespace parlance::document {
 namespace {
 
 /// Makes the steps, and all inside them, what reading their text will give.
-void settle(Json& steps, int depth) {
+void settle(Json& steps, int depth, const Surroundings& surroundings) {
   if (depth > syntax::kMaxNesting) {
     throw Error(fmt::format("steps are nested more than {} levels deep", syntax::kMaxNesting));
   }
-  read_texts(steps, false);
+  read_texts(steps, false, surroundings);
   for (Json& step : steps) {
     for (const char* key : {"body", "otherwise"}) {
       if (has(step, key)) {
-        settle(step[key].at("steps"), depth + 1);
+        settle(step[key].at("steps"), depth + 1, surroundings);
       }
     }
   }
 }
-
-bool needs_braces(const Json& body) {
-  const Json& steps = body.at("steps");
-  return has(body, "braces") || has(body, "closing") || has(body, "remark") || steps.size() != 1 ||
-         steps.front().at("kind") == "block";
-}
-
-/// An OTHERWISE after this body would be taken by an IF inside it.
-bool takes_otherwise(const Json& body) {
-  if (needs_braces(body)) {
-    return false;
-  }
-  const Json& step = body.at("steps").front();
-  if (step.at("kind") == "if") {
-    return !has(step, "otherwise") || takes_otherwise(step.at("otherwise"));
-  }
-  return step.contains("body") && takes_otherwise(step.at("body"));
-}
-
-bool is_capitalized(std::string_view words) {
-  return words.size() > 1 && std::isupper(static_cast<unsigned char>(words[0])) != 0 &&
-         std::islower(static_cast<unsigned char>(words[1])) != 0;
-}
-
-/// Where an author uses capitals, so that a step which becomes first, or ceases to be, can follow suit.
-struct Capitals {
-  bool first = true;
-  bool later = false;
-
-  void learn(const Json& steps, bool starts_sentence) {
-    for (const Json& step : steps) {
-      const std::string words = step.value("text", "");
-      if (std::exchange(starts_sentence, false)) {
-        first = words.empty() || std::isupper(static_cast<unsigned char>(words[0])) != 0;
-      } else {
-        later = later || is_capitalized(words);
-      }
-      for (const char* key : {"body", "otherwise"}) {
-        if (step.contains(key)) {
-          learn(step[key]["steps"], false);
-        }
-      }
-    }
-  }
-};
-
-/// Puts each step on a line of its own, and each comment in its place. Indentation is left to the formatter.
-class Draft {
- public:
-  explicit Draft(Capitals capitals = {}) : capitals_(capitals) {}
-
-  void lines(const Json& node, const char* key) {
-    if (!has(node, key)) {
-      return;
-    }
-    for (const Json& line : node.at(key).get_ref<const Json::array_t&>()) {
-      end_line();
-      line.is_null() ? static_cast<void>(text_ += '\n') : comment(line.get<std::string>());
-    }
-  }
-
-  void part(const Json& node, bool has_period) {
-    node.contains("steps") ? steps(node.at("steps")) : step(node);
-    lines(node, "closing");
-    text_ += has_period ? "." : "";
-  }
-
-  std::string finish() && {
-    end_line();
-    return std::move(text_);
-  }
-
- private:
-  /// Each of its lines is a comment, whatever ends them.
-  void comment(std::string_view text) {
-    text_ += '#';
-    for (const char each : text) {
-      text_ += each == '\n' || each == '\r' ? std::string("\n#") : std::string{each};
-    }
-    text_ += '\n';
-  }
-
-  /// A remark waits for the end of the line, where THEN, a brace or the period may yet come.
-  void end_line() {
-    if (remark_) {
-      text_ += "  ";
-      comment(*std::exchange(remark_, std::nullopt));
-    } else if (!text_.empty() && !text_.ends_with('\n')) {
-      text_ += '\n';
-    }
-  }
-
-  void remark(const Json& node) {
-    if (has(node, "remark")) {
-      remark_ = node.at("remark").get<std::string>();
-    }
-  }
-
-  void steps(const Json& nodes) {
-    for (const Json& node : nodes) {
-      text_ += &node == &nodes.front() ? "" : " then";
-      step(node);
-    }
-  }
-
-  void step(const Json& node) {
-    Words words = words_for(node);
-    lines(node, "comments");
-    end_line();
-    for (const std::string& displaced : words.displaced) {
-      comment(displaced);
-    }
-    const bool is_first = std::exchange(is_first_, false);
-    if (is_first && capitals_.first && node.at("kind") != "parameter" && !words.text.empty()) {
-      words.text[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(words.text[0])));
-    } else if (!is_first && !capitals_.later && is_capitalized(words.text)) {
-      words.text[0] = source::to_lower(words.text[0]);
-    }
-    text_ += words.text;
-    remark(node);
-    if (!node.contains("body")) {
-      return;
-    }
-    const bool has_otherwise = has(node, "otherwise");
-    body(node.at("body"), node.at("kind") == "block" || (has_otherwise && takes_otherwise(node.at("body"))));
-    if (has_otherwise) {
-      end_line();
-      text_ += "otherwise";
-      body(node.at("otherwise"), false);
-    }
-  }
-
-  void body(const Json& node, bool must_have_braces) {
-    if (!must_have_braces && !needs_braces(node)) {
-      step(node.at("steps").front());
-      return;
-    }
-    text_ += " {";
-    steps(node.at("steps"));
-    lines(node, "closing");
-    end_line();
-    text_ += '}';
-    remark(node);
-  }
-
-  Capitals capitals_;
-  std::string text_;
-  std::optional<std::string> remark_;
-  bool is_first_ = true;
-};
 
 /// The declaration or sentence as its layout has it, or null.
-Json as_laid_out(const Json& part) {
-  const Piece piece(part.value("layout", ""));
+Json as_laid_out(const Json& part, const Surroundings& surroundings) {
+  const Piece piece(part.value("layout", ""), surroundings);
   Json document = piece.error() ? Json() : piece.document();
   const char* const key = part.contains("steps") ? "sentences" : "declarations";
   const bool is_one = !document.is_null() && !document.contains("closing") && document[key].size() == 1 &&
@@ -194,7 +43,8 @@ Json as_laid_out(const Json& part) {
 
 class Writer {
  public:
-  explicit Writer(bool adds_periods) : adds_periods_(adds_periods) {}
+  Writer(bool adds_periods, const Surroundings& surroundings)
+      : adds_periods_(adds_periods), surroundings_(surroundings) {}
 
   std::string write(const Json& document) && {
     lines(document, "opening");
@@ -217,9 +67,7 @@ class Writer {
   }
 
   void lines(const Json& node, const char* key) {
-    Draft draft;
-    draft.lines(node, key);
-    if (const std::string text = std::move(draft).finish(); !text.empty()) {
+    if (const std::string text = draft_of_lines(node, key); !text.empty()) {
       end_line();
       text_ += text;
     }
@@ -227,7 +75,7 @@ class Writer {
 
   void part(const Json& node) {
     const bool has_period = adds_periods_ || !has(node, "no_period");
-    const Json original = as_laid_out(node);
+    const Json original = as_laid_out(node, surroundings_);
     if (!original.is_null() && has_period != has(node, "no_period") &&
         !difference(node, original, Likeness::kWriting)) {
       const std::string layout = node.at("layout").get<std::string>();
@@ -238,33 +86,31 @@ class Writer {
       text_ += layout;
       return;
     }
-    const bool is_sentence = node.contains("steps");
-    Capitals capitals{.first = is_sentence};
-    if (is_sentence && !original.is_null()) {
-      capitals.learn(original["steps"], true);
-    }
-    Draft draft(capitals);
-    draft.part(node, has_period);
-    const std::string text = std::move(draft).finish();
-    const Piece piece(text);
+    const std::string text = draft_of(node, original, has_period, surroundings_);
+    const Piece piece(text, surroundings_);
     if (piece.error()) {
       throw Error(piece.error()->message);
     }
-    text.starts_with('\n') || (is_sentence && original.is_null()) ? leave_blank_line() : end_line();
+    text.starts_with('\n') || (node.contains("steps") && original.is_null()) ? leave_blank_line() : end_line();
     text_ += piece.laid_out();
   }
 
   bool adds_periods_;
+  const Surroundings& surroundings_;
   std::string text_;
 };
 
-std::string write_settled(const Json& document) {
+std::string write_in(const Surroundings& surroundings, Json document) {
+  read_texts(document.at("declarations"), true, surroundings);
+  for (Json& sentence : document.at("sentences").get_ref<Json::array_t&>()) {
+    settle(sentence.at("steps"), 0, surroundings);
+  }
   Json meaning = document;
   std::erase_if(meaning["sentences"].get_ref<Json::array_t&>(), [](const Json& each) { return !has(each, "steps"); });
   std::optional<std::string> key;
   // Without its period, a sentence may run into one that has newly come to follow it.
   for (const bool adds_periods : {false, true}) {
-    std::string text = Writer(adds_periods).write(document);
+    std::string text = Writer(adds_periods, surroundings).write(document);
     const Piece piece(text);
     key = piece.error() ? "text" : difference(meaning, piece.document(), Likeness::kMeaning);
     if (!key) {
@@ -274,6 +120,20 @@ std::string write_settled(const Json& document) {
   throw Error(fmt::format("the program's text would not mean what the field '{}' says", source::abbreviate(*key)));
 }
 
+/// The whole text is read back as it stands, so wrong surroundings can only fail.
+std::string write_in_any_surroundings(const Json& document) {
+  std::exception_ptr first_failure;
+  for (const Surroundings& surroundings : {Surroundings{}, Surroundings{{"node_of"}}, Surroundings{{"node_count"}},
+                                           Surroundings{{"node_of", "node_count"}}}) {
+    try {
+      return write_in(surroundings, document);
+    } catch (const Error&) {
+      first_failure = first_failure ? first_failure : std::current_exception();
+    }
+  }
+  std::rethrow_exception(first_failure);
+}
+
 }  // namespace
 
 std::string write(const Json& document) {
@@ -281,12 +141,7 @@ std::string write(const Json& document) {
     if (document.at("schema").get<std::string>() != kSchema) {
       throw Error(fmt::format("the document is not a {}", kSchema));
     }
-    Json settled = document;
-    read_texts(settled.at("declarations"), true);
-    for (Json& sentence : settled.at("sentences").get_ref<Json::array_t&>()) {
-      settle(sentence.at("steps"), 0);
-    }
-    return write_settled(settled);
+    return write_in_any_surroundings(document);
   } catch (const Json::exception& error) {
     throw Error(fmt::format("the document does not follow its schema: {}", error.what()));
   }

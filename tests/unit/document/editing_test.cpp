@@ -13,7 +13,7 @@ Json& step(Json& document, std::size_t index = 0) { return document["sentences"]
 
 std::string refusal_of(const Json& document) {
   try {
-    return "written as " + write(document);
+    return "ACCEPTED: " + write(document);
   } catch (const Error& error) {
     return error.what();
   }
@@ -120,15 +120,16 @@ TEST(Writing, RefusesAFieldThatWouldBeReadAsSomethingElse) {
   for (const auto& [amount, expected] : std::initializer_list<std::pair<const char*, const char*>>{
            {"", "cannot be empty"},
            {"4 +", "'4 +' is not a value"},
+           {"8 $", "'8 $' is not a value"},
+           {"8 # bytes", "has a comment"},
            {"2 4", "'2 4' is not a value"},
-           {"4 # bytes", "has a comment"},
            {"-abs(4)", "'-abs(4)' is not a value"},
            {"4 byte message to task 2 then task 0 sends a 4", "is not a value"},
            {"-4", "'task 0 sends 2 -4"}}) {
     Json document = document_of("task 0 sends 2 8 byte messages with verification to task 1.");
     step(document)["message"]["size"]["amount"] = amount;
     EXPECT_THAT(refusal_of(document), HasSubstr(expected));
-    EXPECT_THAT(refusal_of(document), testing::Not(HasSubstr("written as")));
+    EXPECT_THAT(refusal_of(document), testing::Not(HasSubstr("ACCEPTED")));
   }
 }
 

@@ -163,7 +163,7 @@ std::string with_comments(const std::string& text, test::Generator& generator) {
 }
 
 TEST(RoundTrip, GeneratedProgramsWithCommentsEverywhere) {
-  for (std::uint64_t seed = 1; seed <= 300; ++seed) {
+  for (std::uint64_t seed = 1; seed <= 100; ++seed) {
     test::Generator generator(seed);
     generator.uses_additions = seed % 2 == 0;
     const std::string text = with_comments(

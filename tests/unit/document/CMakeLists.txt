@@ -1,0 +1,1 @@
+parlance_unit_tests(document_tests parlance_document parlance_ir parlance_generator parlance_ast_text)
