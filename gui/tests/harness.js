@@ -112,7 +112,7 @@ export async function openStudio(test, browser, { files, open, env, ...contextOp
       await page.keyboard.insertText(text);
     },
     async setTasks(count) {
-      await page.getByRole("spinbutton", { name: "Tasks" }).fill(String(count));
+      await page.getByRole("spinbutton", { name: "Tasks", exact: true }).fill(String(count));
     },
     /** Saves under a new name, or without one to the file that is open. */
     async save(path) {

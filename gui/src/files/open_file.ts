@@ -1,0 +1,115 @@
+// Which file the text belongs to, and whether it has been saved. Both outlive a reload of the page.
+
+import type { Editor } from "../editor/editor";
+import { NO_OPTIONS, type Settings } from "../program/settings";
+import { Signal } from "../signal";
+import { recall, remember } from "../storage";
+
+/** Where the text came from. */
+export interface Origin {
+  /** The path, or for what has never been saved, a name to suggest. */
+  name: string;
+  /** Of the file on disk, if there is one. */
+  version?: string;
+  /** As it was opened or last saved; `null` if the file has gone. */
+  text: string | null;
+}
+
+interface Draft {
+  folder: string;
+  origin: Origin;
+  text: string;
+}
+
+export const UNTITLED: Origin = { name: "untitled.ncptl", text: "" };
+
+const DRAFT_DELAY_MS = 300;
+
+function lastDraft(): Draft | undefined {
+  try {
+    return JSON.parse(recall("draft") ?? "") as Draft;
+  } catch {
+    return undefined;
+  }
+}
+
+export class OpenFile {
+  readonly changed = new Signal();
+  private from = UNTITLED;
+  private folder = "";
+
+  constructor(
+    private readonly editor: Editor,
+    private readonly settings: Settings,
+  ) {
+    let timer: number | undefined;
+    editor.changed.listen(() => this.changed.emit());
+    this.changed.listen(() => {
+      clearTimeout(timer);
+      timer = setTimeout(() => this.keepDraft(), DRAFT_DELAY_MS);
+    });
+    addEventListener("pagehide", () => this.keepDraft());
+    addEventListener("beforeunload", (event) => {
+      if (this.isModified) event.preventDefault();
+    });
+  }
+
+  get origin(): Origin {
+    return this.from;
+  }
+
+  set origin(origin: Origin) {
+    this.from = origin;
+    this.settings.path.value = this.path;
+    this.changed.emit();
+  }
+
+  /** If it is on disk. */
+  get path(): string | undefined {
+    return this.from.version === undefined ? undefined : this.from.name;
+  }
+
+  /** The name without folders and suffix. */
+  get stem(): string {
+    return this.from.name.replace(/^.*\/|\.ncptl$/g, "");
+  }
+
+  get text(): string {
+    return this.editor.text;
+  }
+
+  get isModified(): boolean {
+    return this.text !== this.from.text;
+  }
+
+  load(origin: Origin, text = origin.text ?? ""): void {
+    this.settings.options.value = NO_OPTIONS;
+    this.origin = origin;
+    this.editor.load(text);
+  }
+
+  /** Takes what is now on disk, as a step that can be undone. */
+  revert(origin: Origin & { text: string }): void {
+    this.origin = origin;
+    this.editor.replace(origin.text);
+  }
+
+  /** Brings back what this tab had before it was reloaded, if anything. */
+  recover(): void {
+    const draft = lastDraft();
+    if (draft) this.folder = draft.folder;
+    this.load(draft?.origin ?? UNTITLED, draft?.text);
+  }
+
+  /** Says whether the text belongs to this folder already. If not, its file is not one that can be saved to. */
+  enter(folder: string): boolean {
+    if (folder === this.folder) return true;
+    this.folder = folder;
+    if (this.path !== undefined) this.origin = { ...this.from, version: undefined };
+    return false;
+  }
+
+  private keepDraft(): void {
+    remember("draft", JSON.stringify({ folder: this.folder, origin: this.from, text: this.text } satisfies Draft));
+  }
+}
