@@ -95,7 +95,7 @@ export async function openStudio(test, browser, { files, open, env, ...contextOp
 
   const editor = page.getByRole("textbox", { name: "Program text" });
   /** Waits until every edit is made and read, and the sketch and the preview are of the text as it is. */
-  const settled = () => page.locator("body[data-settled]").waitFor();
+  const settled = () => page.locator("body[data-settled]").waitFor({ state: "attached" });
   await page.goto(server.url);
   await settled();
 

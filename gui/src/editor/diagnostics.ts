@@ -12,6 +12,11 @@ export const diagnosing: Extension = [
   keymap.of([{ key: "F8", run: nextDiagnostic, shift: previousDiagnostic }]),
 ];
 
+/** The interpreter warns of the program as a whole. */
+export function hasPlace({ kind }: Diagnostic): boolean {
+  return kind !== "interpreter-warning";
+}
+
 function explanation({ message, labels = [], fix }: Diagnostic, lineAt: (at: number) => number): HTMLElement {
   return html(
     "div",
@@ -26,7 +31,7 @@ export function underlined(state: EditorState, diagnostics: Diagnostic[]): Trans
   const within = (at: number) => Math.min(at, state.doc.length);
   return setDiagnostics(
     state,
-    diagnostics.map((diagnostic) => ({
+    diagnostics.filter(hasPlace).map((diagnostic) => ({
       from: within(diagnostic.from),
       to: within(diagnostic.to),
       severity: diagnostic.severity,

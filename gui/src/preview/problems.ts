@@ -1,6 +1,7 @@
 import type { Span } from "../api/document";
 import type { Diagnostic } from "../api/routes";
 import { html, icon } from "../dom";
+import { hasPlace } from "../editor/diagnostics";
 import { ICONS } from "../widgets/icons";
 
 const MOST_SHOWN = 50;
@@ -17,7 +18,7 @@ export function problemItems(diagnostics: Diagnostic[], goTo: (span: Span) => vo
         { class: `problem ${severity}`, onclick: () => goTo(diagnostic) },
         icon(ICONS[severity]),
         html("span", {}, html("span", { class: "unseen" }, `${severity}: `), message),
-        html("span", { class: "position muted" }, `${line}:${column}`),
+        hasPlace(diagnostic) && html("span", { class: "position muted" }, `${line}:${column}`),
       ),
       ...labels.map((label) => html("button", { class: "problem detail", onclick: () => goTo(label) }, label.message)),
       fix !== undefined && html("p", { class: "problem detail" }, `Fix: ${fix}`),

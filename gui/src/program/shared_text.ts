@@ -114,7 +114,7 @@ export class SharedText implements Workspace {
   }
 
   async extend(arrows: Arrow[], period?: number): Promise<Rule[]> {
-    return (await ask("extend", { arrows, period, tasks: this.analysis.job.tasks })).rules;
+    return (await ask("extend", { arrows, period, tasks: this.analysis.job.tasks, text: this.editor.text })).rules;
   }
 
   private enqueue(work: () => void | Promise<void>): Promise<void> {

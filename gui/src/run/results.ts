@@ -64,7 +64,7 @@ export function printed(title: string, text: string): Child {
   return text.trim() !== "" && html("section", { "aria-label": title }, html("h3", {}, title), html("pre", {}, text));
 }
 
-export function resultsOf({ status, outputs, messages, tables, plots }: Results): Child[] {
+export function resultsOf({ status, outputs, messages, tables, plots, log_folder }: Results): Child[] {
   const allTables = html("div", { class: "tables" });
   const tableAt = (index: number) => tableOf(tables[index] as Table);
   const moreTables = firstFew(allTables, tables.length, FIRST_TABLES, "table", tableAt);
@@ -79,5 +79,7 @@ export function resultsOf({ status, outputs, messages, tables, plots }: Results)
     isSilent &&
       html("p", { class: "muted" }, "The program logs and outputs nothing. Add a measurement to get numbers."),
     status === 0 && said,
+    log_folder &&
+      html("p", { class: "muted" }, "Until the studio ends, the logs are in ", html("code", {}, log_folder)),
   ];
 }
