@@ -24,8 +24,8 @@ struct Stretch {
 enum class Shape : std::uint8_t {
   kHanging,  ///< one step in from the line that it starts on
   kHeading,  ///< two steps in, to stand apart from the body below
-  kAligned,  ///< under its first word if every part fits there, and else hanging
-  kList,     ///< the same, but when it hangs, the first part starts a line as well
+  kAligned,  ///< under its first word if that leaves its parts room, and else hanging
+  kList,     ///< under its first word if every part fits there, and else hanging with the first part too
 };
 
 /// A stretch that is broken only if it does not fit. Groups nest, and the outer ones are broken first.

@@ -86,7 +86,9 @@ class Printer {
     state.is_broken = widths_.holds_comment(index) || !fits(column_, widths_.whole(index));
     if (state.is_broken && (group.shape == Shape::kAligned || group.shape == Shape::kList)) {
       const bool hanging_gains_little = column_ <= state.indent + 2 * kIndentStep;
-      if (column_ <= kMostIndent && (hanging_gains_little || fits(column_, widths_.widest_part(index)))) {
+      const bool has_room =
+          fits(column_, widths_.widest_part(index)) || (group.shape == Shape::kAligned && column_ <= kLineWidth / 3);
+      if (column_ <= kMostIndent && (hanging_gains_little || has_room)) {
         state.indent = column_;
         margin_ = column_;
       } else if (group.shape == Shape::kList && !hanging_gains_little && !outline_.gaps()[group.words.first].is_fixed) {

@@ -1,0 +1,1 @@
+parlance_unit_tests(format_tests parlance_format parlance_ir parlance_ast_text parlance_generator)
