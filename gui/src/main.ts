@@ -7,6 +7,7 @@ import "./styles/page.css";
 import "./styles/print.css";
 
 import { takeToken } from "./api/client";
+import { canvasKeys, mountCanvas } from "./canvas";
 import { html } from "./dom";
 import { Editor } from "./editor/editor";
 import { editorPane, FORMAT_KEYS } from "./editor/pane";
@@ -54,7 +55,7 @@ editor.wanted.listen(() => layout.show("Program"));
 runner.started.listen(() => layout.show("Results"));
 
 const examples: Command = { label: "Examples…", keys: "Mod+E", run: () => files.openExample() };
-const help: Command = { label: "Keyboard help", keys: "F1", run: () => showHelp(commands, []) };
+const help: Command = { label: "Keyboard help", keys: "F1", run: () => showHelp(commands, canvasKeys) };
 const fileMenu: Command[][] = [
   [{ label: "New", run: () => files.startNew() }, { label: "Open…", keys: "Mod+O", run: () => files.open() }, examples],
   [
@@ -98,6 +99,7 @@ document.body.prepend(
   ),
 );
 
+mountCanvas(layout.stage, layout.panel, workspace);
 file.recover();
 addEventListener("focus", () => files.lookAtDisk());
 

@@ -1,0 +1,134 @@
+// A measurement is a `reset` step, the next `log` step of its list, and what lies between them.
+
+import type { Column, ForEach, Log, ProgramDocument, Repeat, Step, Tasks } from "../api/document";
+import { ALL } from "./create";
+import { isNumeral, operand } from "./names";
+import { addParameter } from "./parameters";
+import { enclosing, found, indexOf, isCompound, isSame, listOf, siblingsOf, stepAt, withInner } from "./paths";
+import type { Path } from "./paths";
+
+/** The index of the log that ends the measurement which starts at `index`, if one does. */
+export function endOfMeasurement(steps: Step[], index: number): number | undefined {
+  if (steps[index]?.kind !== "reset") return undefined;
+  const end = steps.findIndex(({ kind }, other) => other > index && (kind === "log" || kind === "reset"));
+  return steps[end]?.kind === "log" ? end : undefined;
+}
+
+/** If the steps are just one measurement, perhaps with a barrier before it. */
+export function asMeasurement(document: ProgramDocument, paths: readonly Path[]): [reset: Path, log: Path] | undefined {
+  const own = paths[0] && stepAt(document, paths[0])?.kind === "synchronize" ? paths.slice(1) : paths;
+  const [reset] = own;
+  if (!reset || !own.every((path, nth) => isSame(path, [...listOf(reset), indexOf(reset) + nth]))) return undefined;
+  const log = found(own.at(-1));
+  return endOfMeasurement(siblingsOf(document, reset) ?? [], indexOf(reset)) === indexOf(log)
+    ? [reset, log]
+    : undefined;
+}
+
+const numberOf = (tasks: Tasks): string | undefined =>
+  tasks.kind === "one" && isNumeral(tasks.task) ? tasks.task : undefined;
+
+/**
+ * If the steps follow from each other, as a message and its answer do, the task at the end of that chain sees all of
+ * them done; and if it also began the chain, its clock needs no barrier. Otherwise each task must time itself.
+ */
+function timekeeper(steps: Step[]): { tasks: Tasks; needsBarrier: boolean } {
+  const links = withInner(steps)
+    .filter((step) => !isCompound(step) && step.kind !== "await")
+    .map((step) => {
+      const from = "tasks" in step ? numberOf(step.tasks) : undefined;
+      return { from, to: step.kind === "send" ? numberOf(step.peers) : "peers" in step ? undefined : from };
+    });
+  const task = links.at(-1)?.to;
+  const isChain = links.every(({ from }, nth) => from !== undefined && (nth === 0 || links[nth - 1]?.to === from));
+  if (task === undefined || !isChain) return { tasks: ALL, needsBarrier: true };
+  return { tasks: { kind: "one", task }, needsBarrier: links[0]?.from !== task };
+}
+
+const perRepetition = (count: string): string => `elapsed_usecs/${operand(count)}`;
+
+/** The columns for a measurement around the whole of this loop, if its iterations can be counted. */
+function columnsAround(document: ProgramDocument, loop: Step): Column[] | undefined {
+  if (loop.kind === "repeat" && !loop.until) {
+    // With a name, the count and the divisor cannot drift apart.
+    if (isNumeral(loop.count)) loop.count = addParameter(document, "reps", "Timed repetitions", loop.count);
+    return [{ value: perRepetition(loop.count), aggregate: "median", heading: "Time per repetition (us)" }];
+  }
+  if (loop.kind === "timed" && loop.body.steps.every(({ kind }) => kind === "send" || kind === "await")) {
+    return [
+      { value: "1E6*total_msgs/elapsed_usecs", aggregate: "median", heading: "Messages sent and received per second" },
+      { value: "total_bytes/elapsed_usecs", aggregate: "median", heading: "Sent and received (MB/s)" },
+    ];
+  }
+  return undefined;
+}
+
+/** `stretch` is neighbours in one list. A loop whose total time would say nothing is measured on the inside. */
+export function measure(document: ProgramDocument, stretch: readonly Path[]): Step[] {
+  const start = found(stretch[0]);
+  const siblings = found(siblingsOf(document, start));
+  const steps = siblings.slice(indexOf(start), indexOf(start) + stretch.length);
+  if (withInner(steps).some(({ kind }) => kind === "reset")) {
+    throw new Error("These steps reset the counters, which would spoil a measurement around them.");
+  }
+  const only = steps.length === 1 ? steps[0] : undefined;
+  const around = only && columnsAround(document, only);
+  if (only && !around && ["for_each", "timed", "repeat"].includes(only.kind) && isCompound(only)) {
+    const inner = only.body.steps.map((_, index) => [...start, 0, index]);
+    if (inner.length > 0) return measure(document, inner);
+  }
+
+  const { tasks, needsBarrier } = timekeeper(steps);
+  const columns: Column[] = around ?? [{ value: "elapsed_usecs", aggregate: "median", heading: "Time (us)" }];
+  if (tasks.kind === "all" && only?.kind !== "timed") for (const column of columns) column.across = "maximum";
+  const log: Log = { kind: "log", tasks, columns };
+  const hasBarrier =
+    siblings[indexOf(start) - 1]?.kind === "synchronize" || (only && "synchronize" in only && only.synchronize);
+  const barrier: Step[] = needsBarrier && !hasBarrier ? [{ kind: "synchronize", tasks: ALL }] : [];
+  const measured: Step[] = [...barrier, { kind: "reset", tasks }, ...steps, log];
+  siblings.splice(indexOf(start), steps.length, ...measured);
+
+  const outer = enclosing(document, start);
+  const sweep = outer.findLast((step) => step.kind === "for_each");
+  if (sweep) tabulate(sweep, outer.slice(0, outer.indexOf(sweep)), log);
+  return measured;
+}
+
+/** Gives the logs in a loop over a sequence, or just the new one, a row for each of its values. */
+export function tabulate(loop: ForEach, outer: Step[], added?: Log): void {
+  const inner = withInner(loop.body.steps);
+  const logs = inner.filter((step) => step.kind === "log");
+  const aggregates = inner.flatMap((step) => (step.kind === "aggregate" ? [step] : []));
+  const loops = [...outer.filter((step) => step.kind === "for_each"), loop];
+  const sized = inner.flatMap((step) =>
+    "message" in step && step.message.size?.unit === "byte" ? [step.message] : [],
+  );
+
+  for (const log of added ? [added] : logs) {
+    const missing = loops.filter(({ variable }) => !log.columns.some(({ value }) => value === variable));
+    const isSummary = log.columns.some(({ aggregate }) => aggregate !== undefined);
+    const labels = missing.map(({ variable }) => ({
+      value: variable,
+      ...(isSummary && { aggregate: "only" }),
+      heading: sized.some(({ size }) => size?.amount === variable) ? "Bytes" : variable,
+    }));
+    log.columns.unshift(...labels);
+
+    const closes = ({ tasks }: { tasks: Tasks }): boolean =>
+      tasks.kind === "all" || JSON.stringify(tasks) === JSON.stringify(log.tasks);
+    if (isSummary && !aggregates.some(closes)) {
+      const aggregate = { kind: "aggregate", tasks: numberOf(log.tasks) === undefined ? ALL : log.tasks } as const;
+      aggregates.push(aggregate);
+      loop.body.steps.push(aggregate);
+    }
+  }
+}
+
+/** Sets a loop's count, and with it the divisor of the log after it. */
+export function setCount(loop: Repeat, siblings: Step[], count: string): void {
+  const log = siblings.slice(siblings.indexOf(loop)).find((step) => step.kind === "log");
+  for (const column of log?.columns ?? []) {
+    if (column.value === perRepetition(loop.count)) column.value = perRepetition(count);
+  }
+  loop.count = count;
+}
