@@ -12,7 +12,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 
-const PATIENCE_MS = 60_000;
+const PATIENCE_MS = Number(process.env.STUDIO_TEST_PATIENCE_MS ?? 60_000);
 
 export const root = fileURLToPath(new URL("../..", import.meta.url));
 export const parlance = resolve(process.env.BUILD_UNDER_TEST ?? join(root, "build"), "bin/parlance");
@@ -40,8 +40,10 @@ export async function startServer({ files = {}, open, env = {} } = {}) {
   const server = spawn(parlance, ["studio", "--no-open", ...(open ? [open] : [])], {
     cwd: folder,
     env: { ...process.env, ...env },
-    stdio: ["ignore", "pipe", "inherit"],
+    stdio: ["ignore", "pipe", "pipe"],
   });
+  let said = "";
+  server.stderr.on("data", (bytes) => (said += bytes));
   const exited = once(server, "exit");
   const stop = async () => {
     server.kill();
@@ -54,7 +56,7 @@ export async function startServer({ files = {}, open, env = {} } = {}) {
     if (url) return { url, folder, write, read: (path) => readFile(join(folder, path), "utf8"), stop, close };
   }
   await close();
-  throw new Error("parlance studio printed no address");
+  throw new Error(`parlance studio printed no address: ${said}`);
 }
 
 /** Tries `check` until it no longer throws, and gives its result. */
@@ -124,4 +126,29 @@ export async function openStudio(test, browser, { files, open, env, ...contextOp
       await page.locator(`[data-saved${path ? `=${JSON.stringify(path)}` : ""}]`).waitFor();
     },
   };
+}
+
+/**
+ * Keeps the server's answers on `route` from the page until `release`, which resolves once the page has had them.
+ * `first` resolves when one is held.
+ */
+export async function holdAnswers(page, route, times = Infinity) {
+  const held = [];
+  let onFirst;
+  const first = new Promise((resolve) => (onFirst = resolve));
+  await page.route(`**/api/${route}`, async (exchange) => {
+    if (times-- <= 0) return exchange.continue();
+    held.push({ exchange, response: await exchange.fetch() });
+    onFirst();
+  });
+  const release = async () => {
+    times = 0;
+    for (const { exchange, response } of held) {
+      await exchange.fulfill({ response });
+      await (await exchange.request().response()).finished();
+    }
+    await page.evaluate(() => new Promise(requestAnimationFrame));
+    await page.unroute(`**/api/${route}`);
+  };
+  return { first, release };
 }

@@ -36,6 +36,7 @@ import { completion } from "./completion";
 import { diagnosing } from "./diagnostics";
 import { lookup } from "./lookup";
 import { marking, setMarks } from "./marks";
+import { wrapping } from "./wrapping";
 
 export interface TextChange {
   isNewProgram?: boolean;
@@ -81,7 +82,7 @@ export class Editor {
   load(text: string): void {
     this.view.setState(EditorState.create({ doc: text, extensions: this.extensions() }));
     this.view.scrollDOM.scrollTo(0, 0);
-    this.current = text;
+    this.current = this.view.state.doc.toString();
     this.changed.emit({ isNewProgram: true });
   }
 
@@ -145,15 +146,11 @@ export class Editor {
 
   private extensions(): Extension {
     return [
-      // Only LF ends a line, so that a file's other characters come back as they were.
-      EditorState.lineSeparator.of("\n"),
-      EditorView.clipboardInputFilter.of((text) => text.replace(/\r\n?/g, "\n")),
       EditorState.allowMultipleSelections.of(true),
       EditorState.languageData.of(() => [
         { commentTokens: { line: "#" }, closeBrackets: { brackets: ["(", "{", '"'] } },
       ]),
       EditorView.contentAttributes.of({ "aria-label": "Program text" }),
-      EditorView.lineWrapping,
       EditorView.updateListener.of((update) => this.onUpdate(update)),
       tooltips({ parent: document.body }),
       placeholder("Task 0 sends a 1 kilobyte message to task 1."),
@@ -167,6 +164,7 @@ export class Editor {
       bracketMatching(),
       closeBrackets(),
       search({ top: true }),
+      wrapping,
       colouring,
       marking,
       diagnosing,

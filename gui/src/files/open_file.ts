@@ -60,7 +60,7 @@ export class OpenFile {
 
   set origin(origin: Origin) {
     this.from = origin;
-    this.settings.path.value = this.path;
+    this.settings.path.value = origin.name;
     this.changed.emit();
   }
 

@@ -8,7 +8,7 @@ const ZOOM_STEP = 1.25;
 const LEAST_SCALE = 0.05;
 const MOST_SCALE = 12;
 /** A fitted diagram is no larger, so that its text is about as large as the page's. */
-const MOST_FITTED_SCALE = 1.5;
+const MOST_FITTED_SCALE = 1.35;
 const MARGIN = 8;
 
 export class Viewer {

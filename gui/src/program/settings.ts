@@ -26,7 +26,7 @@ export class Settings {
   /** Empty for logical time. */
   readonly machine = new Cell("");
   readonly options = new Cell(NO_OPTIONS);
-  /** Of the file that is open, beside which its data files are. */
+  /** It heads the diagram, and data files are looked for beside it. */
   readonly path = new Cell<string | undefined>(undefined);
 
   constructor() {

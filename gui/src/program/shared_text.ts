@@ -110,7 +110,7 @@ export class SharedText implements Workspace {
   }
 
   async read(text: string): Promise<ProgramDocument | undefined> {
-    return (await ask("read", { text: text.replaceAll("\r\n", "\n") })).document;
+    return (await ask("read", { text: text.replace(/\r\n?/g, "\n") })).document;
   }
 
   async extend(arrows: Arrow[], period?: number): Promise<Rule[]> {

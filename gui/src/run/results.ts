@@ -10,16 +10,31 @@ import { counted } from "../wording";
 
 type Results = Answer<"run">;
 type Table = Results["tables"][number];
+type Value = Table["columns"][number]["values"][number];
 
 const FIRST_ROWS = 100;
 const FIRST_TABLES = 16;
 const DIGITS = 6;
 
-/** Whole numbers and whole parts are exact. The tooltip has every digit. */
-function cell(value: number | string | null | undefined): HTMLElement {
+/** The whole part is never cut short. */
+function shortened(value: number): string {
+  return String(Math.abs(value) >= 10 ** DIGITS ? Math.round(value) : Number(value.toPrecision(DIGITS)));
+}
+
+/** How many characters follow the whole part. */
+function tailOf(value: Value | undefined): number {
+  return typeof value === "number" ? shortened(value).replace(/^-?\d+/, "").length : 0;
+}
+
+/** Padded to `tail`, so that a column's decimal points line up. The tooltip has every digit. */
+function cell(value: Value | undefined, tail = 0): HTMLElement {
   if (typeof value !== "number") return html("td", {}, value);
-  const rounded = Math.abs(value) >= 10 ** DIGITS ? Math.round(value) : Number(value.toPrecision(DIGITS));
-  return html("td", { title: rounded !== value && String(value) }, String(rounded));
+  const text = shortened(value);
+  return html(
+    "td",
+    { title: text !== String(value) && String(value), style: `--padding: ${tail - tailOf(value)}ch` },
+    text,
+  );
 }
 
 /** Adds the first items to `parent`, and gives a button for the rest if there are any. */
@@ -42,7 +57,9 @@ function tableOf({ processor, columns }: Table): HTMLElement {
   );
   const body = html("tbody");
   const rows = Math.max(0, ...columns.map(({ values }) => values.length));
-  const rowAt = (row: number) => html("tr", {}, ...columns.map(({ values }) => cell(values[row])));
+  const tails = columns.map(({ values }) => values.reduce<number>((most, value) => Math.max(most, tailOf(value)), 0));
+  const rowAt = (row: number) =>
+    html("tr", {}, ...columns.map(({ values }, column) => cell(values[row], tails[column])));
   const more = firstFew(body, rows, FIRST_ROWS, "row", rowAt);
   const table = html(
     "table",
