@@ -51,7 +51,7 @@ const layout = new Layout({
   previewTools: preview.tools,
   results: runner.element,
 });
-editor.wanted.listen(() => layout.show("Program"));
+editor.wanted.listen(() => layout.show("Text"));
 runner.started.listen(() => layout.show("Results"));
 
 const examples: Command = { label: "Examples…", keys: "Mod+E", run: () => files.openExample() };

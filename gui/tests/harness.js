@@ -23,7 +23,7 @@ export function launchBrowser() {
     .flatMap((name) => folders.map((folder) => join(folder, name)))
     .find((path) => existsSync(path));
   assert.ok(executablePath, "there is no chromium on PATH");
-  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic", "--disable-lcd-text"] });
 }
 
 /** `files` maps paths to their text, and `open` is the one named on the command line. */

@@ -48,7 +48,7 @@ export function editorPane(editor: Editor, analysis: Analysis, workspace: Shared
   const bar = html(
     "div",
     { class: "bar" },
-    html("h2", {}, "Program"),
+    html("h2", {}, "Text"),
     html("span", { class: "spring" }),
     position,
     undo,

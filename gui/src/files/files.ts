@@ -39,9 +39,8 @@ export class Files {
   begin(session: Answer<"session">): Promise<void> {
     this.session = session;
     return this.command("Could not open the program", async () => {
-      const { folder, path, example } = session;
-      const isReloaded = this.file.enter(folder);
-      if (this.file.isModified) notify("Your unsaved text has been recovered.");
+      const { path, example } = session;
+      const isReloaded = this.file.enter(session);
       if (isReloaded || this.file.isModified) return this.compareWithDisk();
       if (path !== undefined) return this.switchTo(() => fromDisk(path));
       if (example !== undefined) return this.switchTo(() => fromExamples(example));

@@ -1,9 +1,11 @@
 // Which file the text belongs to, and whether it has been saved. Both outlive a reload of the page.
 
+import type { Answer } from "../api/client";
 import type { Editor } from "../editor/editor";
 import { NO_OPTIONS, type Settings } from "../program/settings";
 import { Signal } from "../signal";
 import { recall, remember } from "../storage";
+import { notify } from "../widgets/notice";
 
 /** Where the text came from. */
 export interface Origin {
@@ -15,8 +17,11 @@ export interface Origin {
   text: string | null;
 }
 
+/** What the studio was started in, and with. */
+type Launch = Pick<Answer<"session">, "folder" | "path" | "example">;
+
 interface Draft {
-  folder: string;
+  launch?: Launch;
   origin: Origin;
   text: string;
 }
@@ -36,7 +41,7 @@ function lastDraft(): Draft | undefined {
 export class OpenFile {
   readonly changed = new Signal();
   private from = UNTITLED;
-  private folder = "";
+  private launch?: Launch;
 
   constructor(
     private readonly editor: Editor,
@@ -97,19 +102,21 @@ export class OpenFile {
   /** Brings back what this tab had before it was reloaded, if anything. */
   recover(): void {
     const draft = lastDraft();
-    if (draft) this.folder = draft.folder;
+    this.launch = draft?.launch;
     this.load(draft?.origin ?? UNTITLED, draft?.text);
+    if (this.isModified) notify("Your unsaved text has been recovered.");
   }
 
-  /** Says whether the text belongs to this folder already. If not, its file is not one that can be saved to. */
-  enter(folder: string): boolean {
-    if (folder === this.folder) return true;
-    this.folder = folder;
-    if (this.path !== undefined) this.origin = { ...this.from, version: undefined };
-    return false;
+  /** Says whether the studio was started in the same way when the text was loaded. */
+  enter({ folder, path, example }: Launch): boolean {
+    const before = this.launch;
+    this.launch = { folder, path, example };
+    // In another folder, the same path is another file.
+    if (folder !== before?.folder && this.path !== undefined) this.origin = { ...this.from, version: undefined };
+    return JSON.stringify(before) === JSON.stringify(this.launch);
   }
 
   private keepDraft(): void {
-    remember("draft", JSON.stringify({ folder: this.folder, origin: this.from, text: this.text } satisfies Draft));
+    remember("draft", JSON.stringify({ launch: this.launch, origin: this.from, text: this.text } satisfies Draft));
   }
 }

@@ -25,7 +25,9 @@ const DIAGRAM_KEYS: KeyList = [
 ];
 
 function section(title: string, keys: KeyList): HTMLElement {
-  const rows = keys.flatMap(([key, what]) => [html("dt", {}, html("kbd", {}, spelled(key))), html("dd", {}, what)]);
+  const rows = keys.map(([key, what]) =>
+    html("div", {}, html("dt", {}, html("kbd", {}, spelled(key))), html("dd", {}, what)),
+  );
   return html("section", {}, html("h3", {}, title), html("dl", {}, ...rows));
 }
 
@@ -35,9 +37,13 @@ export function showHelp(commands: Command[], canvasKeys: KeyList): void {
     ["Mod+Z", "Undo"],
     ["Mod+Shift+Z", "Redo"],
   ];
-  void new Dialog("Keyboard", "help").show([
+  const sections = [
     section("Everywhere", everywhere),
+    section("In the text", EDITOR_KEYS),
+    section("In the diagram", DIAGRAM_KEYS),
     section("On the canvas", canvasKeys),
-    html("div", {}, section("In the text", EDITOR_KEYS), section("In the diagram", DIAGRAM_KEYS)),
+  ];
+  void new Dialog("Keyboard", "help").show([
+    html("div", { class: "key-lists", tabindex: -1, autofocus: true }, ...sections),
   ]);
 }

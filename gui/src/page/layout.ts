@@ -8,7 +8,7 @@ import { splitter } from "../widgets/splitter";
 import { tabs } from "../widgets/tabs";
 
 const OUTPUTS = ["Preview", "Results"] as const;
-const VIEWS = ["Canvas", "Program", ...OUTPUTS] as const;
+const VIEWS = ["Canvas", "Text", ...OUTPUTS] as const;
 type View = (typeof VIEWS)[number];
 
 export interface Panes {
@@ -16,6 +16,12 @@ export interface Panes {
   preview: HTMLElement;
   previewTools: HTMLElement;
   results: HTMLElement;
+}
+
+/** Room for the side panel and 16 tasks, if the window can spare it. */
+function usualCanvasPercent(): number {
+  const PIXELS = 830;
+  return Math.min(Math.max((100 * PIXELS) / innerWidth, 52), 63);
 }
 
 export class Layout {
@@ -44,7 +50,7 @@ export class Layout {
     );
     this.element.append(
       html("section", { class: "pane canvas-pane", "aria-label": "Drawing" }, html("div", {}, this.stage, this.panel)),
-      splitter(this.element, "columns", "Width of the canvas", 56),
+      splitter(this.element, "columns", "Width of the canvas", usualCanvasPercent()),
       editor,
       splitter(this.element, "rows", "Height of the editor", 48),
       output,
@@ -53,7 +59,7 @@ export class Layout {
     this.stops = [
       [this.stage, () => "Canvas"],
       [this.panel, () => "Canvas"],
-      [editor, () => "Program"],
+      [editor, () => "Text"],
       [output, () => this.output.value],
     ];
 

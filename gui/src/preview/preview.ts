@@ -41,7 +41,7 @@ export class Preview {
   constructor(
     private readonly editor: Editor,
     private readonly analysis: Analysis,
-    settings: Settings,
+    private readonly settings: Settings,
     private readonly browseExamples: () => void,
   ) {
     const options = optionsForm(analysis, settings);
@@ -79,6 +79,7 @@ export class Preview {
   offerMachines(machines: Named[]): void {
     const options = machines.map(({ name, summary }) => html("option", { value: name, title: summary }, name));
     setChildren(this.machines, html("option", { value: "" }, "Logical time"), ...options);
+    this.machines.value = this.settings.machine.value;
   }
 
   private update(): void {

@@ -96,8 +96,12 @@ export class SharedText implements Workspace {
   }
 
   /** Resolves when the edits that were asked for so far are in the text. */
-  whenEdited(): Promise<void> {
-    return this.queue;
+  async whenEdited(): Promise<void> {
+    do {
+      await this.queue;
+      // The canvas asks for its next edit only when the last is done.
+      await new Promise((resolve) => setTimeout(resolve));
+    } while (this.pending.value > 0);
   }
 
   reveal(spans: Span[], focus = false): void {
