@@ -66,10 +66,11 @@ std::optional<VariableId> ActionChecker::declare(const Tasks& tasks) {
   if (is_group) {
     resolve_group(*name);
   }
-  return scopes_.bind(*name, is_group ? Role::kGroupMember : Role::kTask);
+  return scopes_.bind(*name, is_group ? Role::kGroupMember : Role::kTask, tasks.span);
 }
 
 void ActionChecker::resolve_group(const syntax::Name& name) {
+  expressions_.note_if_gap(name, Context::kTaskDescription, true);
   if (const auto group = scopes_.find_group(name.text)) {
     scopes_[*group].is_used = true;
     resolution_.uses.emplace(&name, *group);

@@ -9,6 +9,7 @@
 #include "compiler/analysis/indentation.h"
 #include "compiler/analysis/inert.h"
 #include "compiler/analysis/patterns.h"
+#include "compiler/analysis/survey.h"
 #include "compiler/syntax/recognizer.h"
 #include "runtime/values/overloaded.h"
 
@@ -29,16 +30,7 @@ class Analyzer {
 
   Resolution run() && {
     resolution_.inert = find_inert_statements(program_);
-    check_declarations(program_, scopes_, expressions_, reporter_);
-    for (const syntax::Declaration& declaration : program_.declarations) {
-      if (const auto* pattern = std::get_if<syntax::Pattern>(&declaration.node)) {
-        define(*pattern);
-      }
-    }
-    written_out_ = reporter_.file().text().size();
-    for (const syntax::Sentence& sentence : program_.sentences) {
-      check(sentence.steps);
-    }
+    check_program();
     resolution_.implied_parameters = name_implied_parameters(program_, scopes_, reporter_);
     // After an error, the use may be in a sentence that was skipped, or be the name that was misspelt.
     if (!reporter_.has_errors()) {
@@ -51,7 +43,32 @@ class Analyzer {
     return std::move(resolution_);
   }
 
+  Survey survey(std::optional<std::uint32_t> gap_offset) && {
+    expressions_.watch_gap(gap_offset);
+    check_program();
+    Survey result{.variables = scopes_.variables(), .gap = expressions_.gap()};
+    for (const auto& [name, meaning] : resolution_.uses) {
+      if (const auto* variable = std::get_if<VariableId>(&meaning)) {
+        result.uses.push_back({name->span, *variable});
+      }
+    }
+    return result;
+  }
+
  private:
+  void check_program() {
+    check_declarations(program_, scopes_, expressions_, reporter_);
+    for (const syntax::Declaration& declaration : program_.declarations) {
+      if (const auto* pattern = std::get_if<syntax::Pattern>(&declaration.node)) {
+        define(*pattern);
+      }
+    }
+    written_out_ = reporter_.file().text().size();
+    for (const syntax::Sentence& sentence : program_.sentences) {
+      check(sentence.steps);
+    }
+  }
+
   void define(const syntax::Pattern& pattern) {
     const Scopes::Frame frame(scopes_);
     patterns_.begin(pattern);
@@ -133,7 +150,7 @@ class Analyzer {
 
   void check(const syntax::ForEach& loop) {
     expressions_.check(loop.ranges, Context::kPlanning);
-    scopes_.bind(loop.variable, Role::kLoop);
+    scopes_.bind(loop.variable, Role::kLoop, {loop.variable.span.begin, loop.ranges.back().span.end});
     check_body(*loop.body);
   }
 
@@ -179,7 +196,8 @@ class Analyzer {
                      },
                  },
                  binding.value);
-      scopes_.bind(binding.name, std::holds_alternative<syntax::Tasks>(binding.value) ? Role::kGroup : Role::kLet);
+      scopes_.bind(binding.name, std::holds_alternative<syntax::Tasks>(binding.value) ? Role::kGroup : Role::kLet,
+                   binding.span);
     }
     check_body(*let.body);
   }
@@ -206,6 +224,11 @@ class Analyzer {
 
 Resolution analyze(const syntax::Program& program, bool lenient, source::Reporter& reporter) {
   return Analyzer(program, lenient, reporter).run();
+}
+
+Survey survey(const syntax::Program& program, const source::SourceFile& file, std::optional<std::uint32_t> gap_offset) {
+  source::Reporter unread(file);
+  return Analyzer(program, false, unread).survey(gap_offset);
 }
 
 }  // namespace parlance::analysis

@@ -37,6 +37,9 @@ Signature signature_of(syntax::TokenType function) {
     case kTaskOf: return {1, 1, "processor"};
     case kMeshCoordinate: return {3, 3, "(width, height, depth), task, axis"};
     case kMeshDistance: return {3, 3, "(width, height, depth), task, task"};
+    case kMeshNeighbor: return {3, 3, "(width, height, depth), task, (dx, dy, dz)"};
+    case kFileData:
+    case kStaticFileData: return {1, 5, R"("path" [, column [, row [, "separators"]]])"};
     default: return {};
   }
 }
@@ -83,7 +86,21 @@ void check_stability(const syntax::Token& function, Context context, source::Rep
   }
 }
 
+bool differs_between_runs(syntax::TokenType function) {
+  return is_random(function) || function == kTaskOf || function == kProcessorOf || function == kNodeOf ||
+         function == kNodeCount;
+}
+
 }  // namespace
+
+std::string_view arguments_of(syntax::TokenType function) { return signature_of(function).arguments; }
+
+bool may_call(syntax::TokenType function, Context context) {
+  if (context == Context::kDefault) {
+    return !differs_between_runs(function);
+  }
+  return place_of_agreement(context).empty() || (!is_random(function) && function != kFileData);
+}
 
 bool is_random(syntax::TokenType function) {
   return function == kRandomUniform || function == kRandomGaussian || function == kRandomPoisson ||
@@ -100,8 +117,7 @@ void check_call(const syntax::Call& call, Context context, source::Reporter& rep
   }
   const bool is_knomial = function == kKnomialParent || function == kKnomialChild || function == kKnomialChildren;
   const bool implies_num_tasks = is_knomial && call.arguments.size() < signature_of(function).most;
-  if (context == Context::kDefault && (is_random(function) || function == kTaskOf || function == kProcessorOf ||
-                                       function == kNodeOf || function == kNodeCount || implies_num_tasks)) {
+  if (context == Context::kDefault && (differs_between_runs(function) || implies_num_tasks)) {
     reporter
         .report(source::kBadDefault, call.function.span,
                 fmt::format("a default must be the same in every run, so it cannot use {}{}",

@@ -100,7 +100,7 @@ void ExpressionChecker::check_comprehension(const syntax::Comprehension& compreh
   const Scopes::Frame frame(scopes_);
   for (const syntax::Generator& generator : comprehension.generators) {
     check(generator.ranges, context);
-    scopes_.bind(generator.variable, Role::kGenerator);
+    scopes_.bind(generator.variable, Role::kGenerator, generator.span);
   }
   check(comprehension.value, context);
   check(comprehension.filter, context);
@@ -163,7 +163,19 @@ void ExpressionChecker::check_my_task(source::Span span, Context context) {
   }
 }
 
+void ExpressionChecker::note_if_gap(const syntax::Name& name, Context context, bool is_group) {
+  if (!name.text.empty() || name.span.begin != gap_offset_) {
+    return;
+  }
+  gap_ = Gap{context, scopes_.visible(is_group)};
+  std::erase_if(gap_->usable, [&](VariableId id) {
+    return (context == Context::kDefault && scopes_[id].role == Role::kParameter) || scopes_[id].name.empty() ||
+           std::ranges::find(forbidden_, id, &Forbidden::variable) != forbidden_.end();
+  });
+}
+
 void ExpressionChecker::resolve(const syntax::Name& name, Context context) {
+  note_if_gap(name, context, false);
   const std::optional<VariableId> found = scopes_.find_number(name.text);
   const std::optional<Meaning> builtin = found ? std::nullopt : predeclared(name.text);
   if (report_if_forbidden(name, found)) {

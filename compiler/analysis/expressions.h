@@ -30,6 +30,12 @@ struct Forbidden {
   std::string_view fix;
 };
 
+/// A name without letters, which an editor puts where the user is typing.
+struct Gap {
+  Context context{};
+  std::vector<VariableId> usable;  ///< the innermost first
+};
+
 /// Resolves the names in values, conditions and ranges, and checks them against their context.
 class ExpressionChecker {
  public:
@@ -70,6 +76,11 @@ class ExpressionChecker {
   /// Holds until the next call.
   void forbid(std::vector<Forbidden> variables) { forbidden_ = std::move(variables); }
 
+  /// Notes what could be written in place of `name`, if it is the gap that is watched.
+  void watch_gap(std::optional<std::uint32_t> offset) { gap_offset_ = offset; }
+  void note_if_gap(const syntax::Name& name, Context context, bool is_group);
+  [[nodiscard]] const std::optional<Gap>& gap() const { return gap_; }
+
  private:
   /// What the innermost construct that has a say makes of numbers.
   enum class Numbers : std::uint8_t { kByContext, kWhole, kReal, kDuration };
@@ -98,6 +109,8 @@ class ExpressionChecker {
   Numbers numbers_ = Numbers::kByContext;
   bool duration_has_decimal_ = false;
   std::vector<Forbidden> forbidden_;
+  std::optional<std::uint32_t> gap_offset_;
+  std::optional<Gap> gap_;
 };
 
 }  // namespace parlance::analysis

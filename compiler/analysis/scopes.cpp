@@ -40,6 +40,12 @@ std::optional<Meaning> predeclared(std::string_view name) {
   return found == kPredeclared.end() ? std::nullopt : std::optional(found->meaning);
 }
 
+std::vector<std::string_view> predeclared_names() {
+  std::vector<std::string_view> names;
+  std::ranges::transform(kPredeclared, std::back_inserter(names), &Predeclared::name);
+  return names;
+}
+
 Scopes::Frame::~Frame() {
   for (; scopes_.stack_.size() > depth_; scopes_.stack_.pop_back()) {
     const Variable& variable = scopes_[scopes_.stack_.back()];
@@ -53,7 +59,7 @@ VariableId Scopes::add(const syntax::Name& name, Role role) {
   return static_cast<VariableId>(variables_.size() - 1);
 }
 
-VariableId Scopes::bind(const syntax::Name& name, Role role) {
+VariableId Scopes::bind(const syntax::Name& name, Role role, source::Span clause) {
   if (role != Role::kGroup && predeclared(name.text)) {
     reporter_
         .report(source::kPredeclaredName, name.span,
@@ -61,6 +67,7 @@ VariableId Scopes::bind(const syntax::Name& name, Role role) {
         .fix("choose another name");
   }
   const VariableId id = add(name, role);
+  variables_[id].clause = clause;
   resolution_.bindings.emplace(&name, id);
   namespace_of(role)[name.text].push_back(id);
   stack_.push_back(id);
@@ -81,6 +88,13 @@ VariableId Scopes::imply_parameter(const syntax::Name& name) {
 std::optional<VariableId> Scopes::find_number(const std::string& name) const { return innermost(numbers_, name); }
 
 std::optional<VariableId> Scopes::find_group(const std::string& name) const { return innermost(groups_, name); }
+
+std::vector<VariableId> Scopes::visible(bool groups) const {
+  std::vector<VariableId> found;
+  std::copy_if(stack_.rbegin(), stack_.rend(), std::back_inserter(found),
+               [&](VariableId id) { return innermost(groups ? groups_ : numbers_, variables_[id].name) == id; });
+  return found;
+}
 
 const Variable* Scopes::find_latest(const std::string& name) const {
   const auto found =

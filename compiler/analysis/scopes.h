@@ -29,10 +29,12 @@ struct Variable {
   source::Span span;
   Role role{};
   bool is_used = false;
+  source::Span clause;  ///< the words that bind it
 };
 
 /// `num_tasks` and the counters.
 [[nodiscard]] std::optional<Meaning> predeclared(std::string_view name);
+[[nodiscard]] std::vector<std::string_view> predeclared_names();
 
 /// Every variable of the program, and which are visible at the point being checked.
 class Scopes {
@@ -53,13 +55,16 @@ class Scopes {
   Scopes(Resolution& resolution, source::Reporter& reporter) : resolution_(resolution), reporter_(reporter) {}
 
   /// Hides any other of that name. Reports an attempt to bind a predeclared one.
-  VariableId bind(const syntax::Name& name, Role role);
+  VariableId bind(const syntax::Name& name, Role role, source::Span clause = {});
 
   /// The parameter for a name that nothing binds. It is not visible to `find_number`.
   VariableId imply_parameter(const syntax::Name& name);
 
   [[nodiscard]] std::optional<VariableId> find_number(const std::string& name) const;
   [[nodiscard]] std::optional<VariableId> find_group(const std::string& name) const;
+
+  /// The groups, or else numbers, that nothing hides; the innermost first.
+  [[nodiscard]] std::vector<VariableId> visible(bool groups) const;
 
   /// For hints: the latest binding of this name, visible or not.
   [[nodiscard]] const Variable* find_latest(const std::string& name) const;
