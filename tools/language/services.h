@@ -54,7 +54,7 @@ struct Completions {
   std::vector<Completion> items;
 };
 
-/// What may stand at `offset`.
+/// What may stand at `offset`, the likeliest kinds first. It is for the editor to filter them by what is typed.
 [[nodiscard]] Completions complete(const ir::Compilation& compilation, std::uint32_t offset);
 
 /// Plain text.
@@ -68,5 +68,17 @@ struct Hover {
 
 /// Where the name at `offset` is declared or bound.
 [[nodiscard]] std::optional<source::Span> definition(const ir::Compilation& compilation, std::uint32_t offset);
+
+/// A declaration with a name.
+struct Symbol {
+  enum class Kind : std::uint8_t { kParameter, kPattern };
+
+  Kind kind{};
+  source::Span name;
+  source::Span whole;
+  std::string detail;
+};
+
+[[nodiscard]] std::vector<Symbol> symbols(const ir::Compilation& compilation);
 
 }  // namespace parlance::language

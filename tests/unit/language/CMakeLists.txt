@@ -1,0 +1,1 @@
+parlance_unit_tests(language_tests parlance_language)

@@ -1,0 +1,1 @@
+parlance_library(parlance_language PUBLIC parlance_ir)
