@@ -18,7 +18,7 @@ export interface Reading {
 }
 
 export interface Workspace {
-  /** Calls the listener after every change to the reading. */
+  /** Calls the listener when the reading changes; while the user types, a moment later. */
   onReading(listener: (reading: Reading) => void): void;
   /** Calls the listener when the user moves the editor's cursor. */
   onCursor(listener: (at: number) => void): void;

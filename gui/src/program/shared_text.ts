@@ -11,6 +11,9 @@ import type { Analysis } from "./analysis";
 
 const OVERTAKEN = "The text changed in the meantime, so that edit was not made.";
 
+/** How long the canvas may lag behind typing. */
+const MOST_LAG_MS = 120;
+
 function isSameReading(one: Reading, other: Reading): boolean {
   return (
     one.document === other.document &&
@@ -22,7 +25,7 @@ function isSameReading(one: Reading, other: Reading): boolean {
 }
 
 export class SharedText implements Workspace {
-  /** How many edits are waiting or under way. */
+  /** How many edits and readings are waiting or under way. */
   readonly pending = new Cell(0);
   readonly notify = notify;
 
@@ -33,13 +36,14 @@ export class SharedText implements Workspace {
   /** Counts the changes that did not come from `edit`. What the canvas meant before one may mean otherwise after it. */
   private otherChanges = 0;
   private hasCursorMoved = false;
+  private lag?: number;
 
   constructor(
     private readonly editor: Editor,
     private readonly analysis: Analysis,
   ) {
     this.reading = { document: analysis.parsed.document, stale: true, tasks: analysis.job.tasks, diagnostics: [] };
-    analysis.changed.listen(() => this.publish());
+    analysis.changed.listen(() => (editor.view.hasFocus ? this.publishSoon() : this.publish()));
     editor.changed.listen(({ reading }) => {
       if (!reading) this.otherChanges++;
     });
@@ -58,7 +62,7 @@ export class SharedText implements Workspace {
   }
 
   edit(change: (document: ProgramDocument) => void): Promise<void> {
-    const meantFor = this.reading.stale ? undefined : this.otherChanges;
+    const meantFor = this.isReadingCurrent ? this.otherChanges : undefined;
     const ensureCurrent = () => {
       if (meantFor === this.otherChanges) return;
       const { answer, failure } = this.analysis.reading ?? {};
@@ -74,6 +78,7 @@ export class SharedText implements Workspace {
       ensureCurrent();
       if (!reading.document) throw new Error(reading.diagnostics[0]?.message ?? "That edit would break the program.");
       this.editor.replace(text, reading);
+      this.publish();
     });
   }
 
@@ -106,7 +111,7 @@ export class SharedText implements Workspace {
 
   reveal(spans: Span[], focus = false): void {
     // The spans of a stale document are of another text.
-    this.editor.reveal(this.reading.stale ? [] : spans, focus);
+    this.editor.reveal(this.isReadingCurrent ? spans : [], focus);
   }
 
   async write(document: ProgramDocument): Promise<string> {
@@ -121,6 +126,11 @@ export class SharedText implements Workspace {
     return (await ask("extend", { arrows, period, tasks: this.analysis.job.tasks, text: this.editor.text })).rules;
   }
 
+  private get isReadingCurrent(): boolean {
+    const { parsed } = this.analysis;
+    return !this.reading.stale && this.reading.document === parsed.document && parsed.text === this.editor.text;
+  }
+
   private enqueue(work: () => void | Promise<void>): Promise<void> {
     this.pending.value++;
     const done = this.queue.then(work).finally(() => this.pending.value--);
@@ -128,28 +138,42 @@ export class SharedText implements Workspace {
     return done;
   }
 
+  /** Each key brings four pieces of news. The canvas is drawn once for all of them, and after the preview. */
+  private publishSoon(): void {
+    if (this.lag === undefined) {
+      this.pending.value++;
+      this.lag = setTimeout(() => this.publish(), MOST_LAG_MS);
+    }
+    if (this.analysis.isComplete)
+      requestAnimationFrame(() => setTimeout(() => this.analysis.isComplete && this.publish()));
+  }
+
   private publish(): void {
+    const next = this.presentReading();
+    if (!isSameReading(this.reading, next)) {
+      this.reading = next;
+      this.readings.emit(next);
+    }
+    this.publishCursor();
+    if (this.lag === undefined) return;
+    clearTimeout(this.lag);
+    this.lag = undefined;
+    this.pending.value--;
+  }
+
+  private presentReading(): Reading {
     const { parsed, job, sketch, diagnostics } = this.analysis;
     const { document } = parsed;
     const { tasks } = job;
     const last = this.reading;
-    let next: Reading;
-    if (parsed.text === job.text) {
-      next = { document, stale: false, tasks, sketch: sketch?.answer, diagnostics };
-    } else if (last.document === document) {
-      next = { ...last, stale: true, tasks, sketch: last.tasks === tasks ? last.sketch : undefined };
-    } else {
-      next = { document, stale: true, tasks, diagnostics: [] };
-    }
-    if (isSameReading(last, next)) return;
-    this.reading = next;
-    this.readings.emit(next);
-    this.publishCursor();
+    if (parsed.text === job.text) return { document, stale: false, tasks, sketch: sketch?.answer, diagnostics };
+    if (last.document !== document) return { document, stale: true, tasks, diagnostics: [] };
+    return { ...last, stale: true, tasks, sketch: last.tasks === tasks ? last.sketch : undefined };
   }
 
   /** Not before the canvas has the document that the position is in. */
   private publishCursor(): void {
-    if (!this.hasCursorMoved || this.reading.stale) return;
+    if (!this.hasCursorMoved || !this.isReadingCurrent) return;
     this.hasCursorMoved = false;
     this.cursors.emit(this.editor.cursor);
   }
