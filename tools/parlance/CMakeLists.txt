@@ -1,2 +1,2 @@
-parlance_command(parlance parlance_tools_common parlance_format parlance_cpp parlance_check parlance_explain parlance_diagram parlance_stats parlance_trace parlance_compare parlance_report parlance_calibrate parlance_reproduce parlance_results parlance_log parlance_collectives CLI11::CLI11 nlohmann_json::nlohmann_json)
+parlance_command(parlance parlance_tools_common parlance_format parlance_lsp parlance_cpp parlance_check parlance_explain parlance_diagram parlance_stats parlance_trace parlance_compare parlance_report parlance_calibrate parlance_reproduce parlance_results parlance_log parlance_collectives CLI11::CLI11 nlohmann_json::nlohmann_json)
 set_source_files_properties(studio.cpp PROPERTIES COMPILE_DEFINITIONS "PARLANCE_STUDIO_LACKS=\"${PARLANCE_STUDIO_LACKS}\"")

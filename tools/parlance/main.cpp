@@ -238,6 +238,7 @@ constexpr Declaration kDeclarations[] = {
     {"calibrate", "Measure this machine and write a machine file for sim", declare_calibrate},
     {"fmt", "Give programs the canonical layout, keeping their words and comments", declare_fmt},
     {"studio", "Draw and edit programs in a browser, and see at once what they do", declare_studio},
+    {"lsp", "Serve an editor: diagnostics, completion, hover, definitions and formatting", declare_lsp},
 };
 
 int dispatch(const support::Words& words) {

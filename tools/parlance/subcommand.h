@@ -43,5 +43,6 @@ Runner declare_reproduce(Subcommand& command);
 Runner declare_calibrate(Subcommand& command);
 Runner declare_fmt(Subcommand& command);
 Runner declare_studio(Subcommand& command);
+Runner declare_lsp(Subcommand& command);
 
 }  // namespace parlance::cli

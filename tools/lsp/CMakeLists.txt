@@ -1,0 +1,1 @@
+parlance_library(parlance_lsp PUBLIC parlance_language PRIVATE parlance_format parlance_support nlohmann_json::nlohmann_json)
