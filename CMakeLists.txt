@@ -26,7 +26,7 @@ foreach(folder
     grammar compiler/source compiler/syntax compiler/analysis compiler/ir compiler/format
     support backends/api backends/cpp backends/interpret backends/network backends/explain backends/diagram
     backends/check backends/stats backends/syntax_tree backends/trace backends/registry
-    tools/document tools/sketch tools/language tools/lsp
+    tools/document tools/sketch tools/language tools/lsp editors
     tools/results tools/compare tools/report tools/reproduce tools/calibrate tools/common tools/parlance tools/ncptl tools/logtools
     gui tools/studio)
   add_subdirectory(${folder})
