@@ -45,7 +45,7 @@ def editing(bench: Bench) -> Iterator[Figure]:
                       "position": {"line": len(above) - 1, "character": len(above[-1])}}
             for method, proof in (("didOpen", "'diagnostics'"), ("completion", "'size'"), ("hover", "for each size"),
                                   ("definition", "'line': 1"), ("semanticTokens/full", "[0, 0, 4")):
-                message = {"method": f"textDocument/{method}", "params": params}
+                message: dict[str, Any] = {"method": f"textDocument/{method}", "params": params}
                 trials = [server.exchange(message if method == "didOpen" else message | {"id": 1})
                           for _ in range(TRIALS)]
                 if proof not in str(trials[-1][1]):

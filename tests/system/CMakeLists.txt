@@ -26,3 +26,6 @@ set_tests_properties(system_diagram_formats PROPERTIES SKIP_REGULAR_EXPRESSION "
 
 # This skips everything without Chromium.
 set_tests_properties(system_report_page PROPERTIES SKIP_REGULAR_EXPRESSION "OK \\(skipped=")
+
+# This skips what needs Vim.
+set_tests_properties(system_editors PROPERTIES SKIP_REGULAR_EXPRESSION "OK \\(skipped=")

@@ -52,7 +52,8 @@ class Editors(SystemTest):
 
     @unittest.skipUnless(shutil.which("vim"), "Vim is not installed")
     def test_vim_colours_the_reference_as_the_compiler_does(self):
-        self.assert_vim_agrees("".join(re.findall(r"```ncptl\n(.*?)```", (ROOT / "docs/language.md").read_text(), re.S)))
+        examples = re.findall(r"```ncptl\n(.*?)```", (ROOT / "docs/language.md").read_text(), re.S)
+        self.assert_vim_agrees("".join(examples))
 
     @unittest.skipUnless(shutil.which("vim"), "Vim is not installed")
     def test_vim_tells_unreserved_words_from_variables(self):

@@ -22,14 +22,13 @@ std::optional<source::Span> open_gap(Tokens& tokens, std::uint32_t offset, const
   auto next = std::ranges::partition_point(tokens, [&](const auto& token) { return token.span.begin < offset; });
   source::Span typed{offset, offset};
   const syntax::Token last = next == tokens.begin() ? syntax::Token() : *std::prev(next);
+  const std::string_view blanks = file.text({std::min(last.span.end, offset), offset});
+  const bool is_in_comment = blanks.find('#', blanks.rfind('\n') + 1) != std::string_view::npos;
+  const bool may_go_on = last.type == kNumber || (last.type == kString && last.is_reported);
   if (last.span.end >= offset && is_word(last.type)) {
     typed.begin = last.span.begin;
     next = tokens.erase(std::prev(next));
-  } else if (last.span.end > offset ||
-             (last.span.end == offset && (last.type == kNumber || (last.type == kString && last.is_reported)))) {
-    return std::nullopt;
-  } else if (const std::string_view blanks = file.text({last.span.end, offset});
-             blanks.find('#', blanks.rfind('\n') + 1) != std::string_view::npos) {
+  } else if (is_in_comment || last.span.end > offset || (last.span.end == offset && may_go_on)) {
     return std::nullopt;
   }
   tokens.insert(next, {.type = kName, .span = {typed.begin, typed.begin}});

@@ -70,12 +70,29 @@ class Mender {
 
   [[nodiscard]] bool is_limit(std::size_t index) const { return tokens_[index].type == kEnd || is_gap(index); }
 
-  /// An unreserved word is told by its neighbours, which may not have been typed yet.
+  /// Whether the gap comes after a whole operand, and before the end of the parenthesis at `index`.
+  [[nodiscard]] bool may_compare_at_gap(std::size_t index) const {
+    constexpr std::size_t kFarthest = 64;
+    std::size_t at = index + 1;
+    for (int depth = 1; !is_limit(at); ++at) {
+      const TokenType type = tokens_[at].type;
+      depth += type == kOpenParen || type == kOpenCondition ? 1 : type == kCloseParen ? -1 : 0;
+      if (depth == 0 || at - index > kFarthest) {
+        return false;
+      }
+    }
+    return is_gap(at) && syntax::TokenSet{kName, kNumber, kCloseParen}.contains(tokens_[at - 1].type);
+  }
+
+  /// Unreserved words and the parentheses of conditions are told by what follows, which may not have been typed yet.
   [[nodiscard]] TokenType reading(const Prefix& prefix, std::size_t index) const {
     const TokenType type = tokens_[index].type;
+    if (type == kOpenParen && may_compare_at_gap(index) && prefix.expected().contains(kOpenCondition)) {
+      return kOpenCondition;
+    }
     const auto word =
         type == kName ? syntax::unreserved_spelled(source::to_lower(file_.text(tokens_[index].span))) : std::nullopt;
-    if (Prefix as_word; !word || syntax::is_function(*word) || !takes(as_word = prefix, *word)) {
+    if (!word || syntax::is_function(*word) || Prefix(prefix).take(*word) == Prefix::Step::kRefused) {
       return type;
     }
     Prefix as_name = prefix;

@@ -27,8 +27,8 @@ std::optional<std::size_t> content_length(std::string_view line) {
   }
   line.remove_prefix(std::min(line.find_first_not_of(" \t", at + kName.size()), line.size()));
   std::size_t length = std::numeric_limits<std::size_t>::max();  // kept if the number is out of range
-  const char* const end = line.data() + line.size();
-  return !line.empty() && std::from_chars(line.data(), end, length).ptr == end ? std::optional(length) : std::nullopt;
+  return !line.empty() && std::from_chars(line.begin(), line.end(), length).ptr == line.end() ? std::optional(length)
+                                                                                              : std::nullopt;
 }
 
 }  // namespace

@@ -105,9 +105,11 @@ TEST(Completion, FinishesPhrasesThatAgreeWithTheSubject) {
   EXPECT_THAT(offered("for 5 repetitions plus 1 @"), Contains("warmup repetitions"));
 }
 
-TEST(Completion, ReadsUnreservedWordsBeforeWhatTellsThemIsTyped) {
+TEST(Completion, ReadsATokenBeforeWhatTellsItsMeaningIsTyped) {
   EXPECT_THAT(offered("define @"), ElementsAre("pattern"));
   EXPECT_THAT(offered("for at @"), ElementsAre("most"));
+  EXPECT_THAT(offered("tasks t such that (t mod (2+1) @"), Contains("is even"));
+  EXPECT_THAT(offered("task (1 @"), Not(Contains("is even")));
   EXPECT_THAT(offered("all tasks log 1 as \"x\" with the mean across @"), Contains("all tasks"));
 }
 
