@@ -142,3 +142,10 @@ test("files", async (t) => {
     await page.getByRole("dialog", { name: "Not saved" }).waitFor();
   });
 });
+
+test("a file on the command line need not exist yet", async (t) => {
+  const { setText, save, read } = await openStudio(t, browser, { open: "new.ncptl" });
+  await setText(program(1));
+  await save();
+  assert.equal(await read("new.ncptl"), program(1));
+});

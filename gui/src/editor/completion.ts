@@ -16,9 +16,10 @@ import { type EditorView, keymap } from "@codemirror/view";
 import { ask } from "../api/client";
 import type { Completion } from "../api/routes";
 
-function offerOf({ label, kind, detail, insert }: Completion): Offer {
+/** Among equal matches the server's order holds, which has the likeliest first. */
+function offerOf({ label, kind, detail, insert }: Completion, rank: number): Offer {
   const apply = kind === "snippet" ? snippet(insert ?? label) : insert;
-  return { label, detail, type: kind, apply, boost: kind === "variable" ? 1 : 0 };
+  return { label, detail, type: kind, apply, sortText: String(rank).padStart(6, "0") };
 }
 
 async function offers(context: CompletionContext): Promise<CompletionResult | null> {

@@ -4,7 +4,7 @@ import type { Extension } from "@codemirror/state";
 import { Decoration, EditorView } from "@codemirror/view";
 
 const EXTRA_COLUMNS = 4;
-const MOST_COLUMNS = 20;
+const MOST_COLUMNS = 28;
 
 const hangingIndents = EditorView.decorations.of(({ state, viewportLineBlocks }) =>
   Decoration.set(

@@ -16,6 +16,13 @@ async function fromDisk(path: string): Promise<Origin & { text: string }> {
   return { name: opened.path, version: opened.version, text: opened.text };
 }
 
+function fromDiskOrNew(path: string): Promise<Origin> {
+  return fromDisk(path).catch((error: unknown) => {
+    if (failedWith(error, "missing")) return { name: path, text: "", isNamed: true };
+    throw error;
+  });
+}
+
 async function fromExamples(name: string): Promise<Origin & { text: string }> {
   return { name: `${name}.ncptl`, text: (await ask("example", { name })).text };
 }
@@ -42,7 +49,7 @@ export class Files {
       const { path, example } = session;
       const isReloaded = this.file.enter(session);
       if (isReloaded || this.file.isModified) return this.compareWithDisk();
-      if (path !== undefined) return this.switchTo(() => fromDisk(path));
+      if (path !== undefined) return this.switchTo(() => fromDiskOrNew(path));
       if (example !== undefined) return this.switchTo(() => fromExamples(example));
       return this.switchTo(() => Promise.resolve(UNTITLED));
     });
@@ -135,7 +142,8 @@ export class Files {
   }
 
   private async saveInPlace(): Promise<boolean> {
-    const { path, origin } = this.file;
+    const { origin } = this.file;
+    const path = origin.isNamed ? origin.name : this.file.path;
     if (path === undefined) return this.saveUnderNewName();
     try {
       return await this.write(path, { version: origin.text === null ? undefined : origin.version });

@@ -11,6 +11,8 @@ import { notify } from "../widgets/notice";
 export interface Origin {
   /** The path, or for what has never been saved, a name to suggest. */
   name: string;
+  /** The user gave the name, so the first save need not ask for it. */
+  isNamed?: boolean;
   /** Of the file on disk, if there is one. */
   version?: string;
   /** As it was opened or last saved; `null` if the file has gone. */
@@ -112,7 +114,7 @@ export class OpenFile {
     const before = this.launch;
     this.launch = { folder, path, example };
     // In another folder, the same path is another file.
-    if (folder !== before?.folder && this.path !== undefined) this.origin = { ...this.from, version: undefined };
+    if (folder !== before?.folder) this.origin = { name: this.from.name, text: this.from.text };
     return JSON.stringify(before) === JSON.stringify(this.launch);
   }
 

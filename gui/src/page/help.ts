@@ -13,8 +13,7 @@ const EDITOR_KEYS: KeyList = [
   ["F8", "Next problem"],
   ["Mod+F", "Find and replace"],
   ["Mod+/", "Comment or uncomment"],
-  ["Mod+]", "Indent"],
-  ["Mod+[", "Indent less"],
+  ["Mod+] [", "Indent more or less"],
   [isMac ? "Option+↑ ↓" : "Alt+↑ ↓", "Move the line"],
 ];
 

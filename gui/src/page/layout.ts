@@ -24,6 +24,14 @@ function usualCanvasPercent(): number {
   return Math.min(Math.max((100 * PIXELS) / innerWidth, 52), 63);
 }
 
+/** In a slim pane, the side panel goes under the stage. */
+function canvasPane(stage: HTMLElement, panel: HTMLElement): HTMLElement {
+  const LEAST_PIXELS_SIDE_BY_SIDE = 700;
+  const pane = html("section", { class: "pane canvas-pane", "aria-label": "Canvas" }, stage, panel);
+  new ResizeObserver(() => pane.classList.toggle("slim", pane.clientWidth < LEAST_PIXELS_SIDE_BY_SIDE)).observe(pane);
+  return pane;
+}
+
 export class Layout {
   readonly stage = html("div", { class: "stage" });
   readonly panel = html("aside", { class: "side-panel", "aria-label": "Side panel" });
@@ -49,7 +57,7 @@ export class Layout {
       results,
     );
     this.element.append(
-      html("section", { class: "pane canvas-pane", "aria-label": "Drawing" }, html("div", {}, this.stage, this.panel)),
+      canvasPane(this.stage, this.panel),
       splitter(this.element, "columns", "Width of the canvas", usualCanvasPercent()),
       editor,
       splitter(this.element, "rows", "Height of the editor", 48),

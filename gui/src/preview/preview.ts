@@ -22,6 +22,9 @@ const TONES = { ok: "ok", buffering: "warning", refused: "warning", fault: "erro
 /** Laying out more would hold up the next keystroke. */
 const MOST_CHARACTERS_UNASKED = 1_000_000;
 
+/** Most answers come sooner, and dimming for those would only flicker. */
+const GRACE_MS = 150;
+
 export class Preview {
   readonly element: HTMLElement;
   readonly tools: HTMLElement;
@@ -37,6 +40,7 @@ export class Preview {
   private shownProblems = "";
   private listedText = "";
   private isPictureCurrent = false;
+  private grace?: number;
 
   constructor(
     private readonly editor: Editor,
@@ -70,8 +74,9 @@ export class Preview {
       ),
     );
     editor.changed.listen(({ isNewProgram }) => {
-      if (isNewProgram) this.viewer.show(undefined);
-      this.markPicture();
+      if (!isNewProgram) return;
+      this.viewer.show(undefined);
+      this.markAge();
     });
     analysis.changed.listen(() => this.update());
   }
@@ -88,7 +93,9 @@ export class Preview {
       this.shown = preview;
       this.isPictureCurrent = false;
       if (preview) this.show(preview);
-      this.markPicture();
+      clearTimeout(this.grace);
+      if (preview) this.markAge();
+      else this.grace = setTimeout(() => this.markAge(), GRACE_MS);
       this.element.setAttribute("aria-busy", String(!preview));
       if (preview) this.element.dataset.previewOf = String(job.text.length);
       else delete this.element.dataset.previewOf;
@@ -126,7 +133,6 @@ export class Preview {
     if (picture) this.viewer.show(picture);
     else this.explain("The diagram cannot be shown.");
     this.isPictureCurrent = picture !== undefined;
-    this.markPicture();
   }
 
   private explain(why: string, action?: Child): void {
@@ -135,8 +141,9 @@ export class Preview {
     this.remark.hidden = false;
   }
 
-  private markPicture(): void {
-    this.element.toggleAttribute("data-stale", this.viewer.hasPicture && !this.isPictureCurrent);
+  private markAge(): void {
+    this.element.classList.toggle("overdue", !this.shown);
+    this.element.classList.toggle("outdated", this.viewer.hasPicture && !this.isPictureCurrent);
   }
 
   private listProblems(): void {

@@ -1,7 +1,7 @@
 // What a run printed and measured.
 
 import type { Answer } from "../api/client";
-import { type Child, html } from "../dom";
+import { type Child, html, icon } from "../dom";
 import { download } from "../files/download";
 import { iconButton, textButton } from "../widgets/buttons";
 import { ICONS } from "../widgets/icons";
@@ -14,6 +14,7 @@ type Value = Table["columns"][number]["values"][number];
 
 const FIRST_ROWS = 100;
 const FIRST_TABLES = 16;
+const FIRST_WARNINGS = 3;
 const DIGITS = 6;
 
 /** The whole part is never cut short. */
@@ -81,6 +82,14 @@ export function printed(title: string, text: string): Child {
   return text.trim() !== "" && html("section", { "aria-label": title }, html("h3", {}, title), html("pre", {}, text));
 }
 
+/** They bear on how far the numbers can be trusted, so they stand above them. */
+function warningsIn(messages: string): HTMLElement[] {
+  const warnings = new Set(messages.split("\n").flatMap((line) => /^\S+: warning: (.*)/.exec(line)?.[1] ?? []));
+  return [...warnings]
+    .slice(0, FIRST_WARNINGS)
+    .map((text) => html("p", { class: "caution" }, icon(ICONS.warning), text));
+}
+
 export function resultsOf({ status, outputs, messages, tables, plots, log_folder }: Results): Child[] {
   const allTables = html("div", { class: "tables" });
   const tableAt = (index: number) => tableOf(tables[index] as Table);
@@ -88,7 +97,7 @@ export function resultsOf({ status, outputs, messages, tables, plots, log_folder
   const isSilent = status === 0 && outputs.length === 0 && tables.length === 0;
   const said = printed("Messages", messages);
   return [
-    status !== 0 && said,
+    ...(status === 0 ? warningsIn(messages) : [said]),
     printed("Output", outputs.map((output) => output.replace(/\n$/, "")).join("\n")),
     plots.length > 0 && html("div", { class: "plots" }, ...plots.map(plotOf)),
     tables.length > 0 && allTables,

@@ -112,7 +112,7 @@ export class Runner {
         this.trustedText = job.text;
         return this.launch(job, backend, what);
       });
-      if (results) this.show(results, job, what);
+      if (results) this.show(results, what);
       else this.say("warning", "Not run, since it has embedded code.");
     } catch (error) {
       if (failedWith(error, "cancelled")) {
@@ -139,19 +139,11 @@ export class Runner {
     }
   }
 
-  private show(results: Answer<"run">, { tasks }: Job, what: string): void {
+  private show(results: Answer<"run">, what: string): void {
     if (results.status === 0) this.say("ok", `Ran ${what}.`);
     else if (results.status === STATUS_OF_BAD_VERDICT) this.say("error", `Ran ${what}, and an expectation failed.`);
     else this.say("error", `The run of ${what} failed with status ${results.status}.`);
-
-    const cores = navigator.hardwareConcurrency;
-    const crowding = `${counted(tasks, "task")} shared ${counted(cores, "core")}, so times may include waiting for a core.`;
-    const isCrowded = tasks > cores && results.tables.length > 0;
-    setChildren(
-      this.body,
-      isCrowded && html("p", { class: "caution" }, icon(ICONS.warning), crowding),
-      ...resultsOf(results),
-    );
+    setChildren(this.body, ...resultsOf(results));
   }
 
   private say(tone: "ok" | "warning" | "error" | "busy", message: string, extra?: Child): void {

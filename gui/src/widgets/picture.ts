@@ -3,9 +3,15 @@
 const ELEMENTS = new Set(
   "svg g defs marker path rect circle ellipse line polyline polygon text tspan title desc".split(" "),
 );
-const ATTRIBUTES =
-  /^(?:c?[xy]|[xy][12]|d[xy]?|r[xy]?|width|height|points|viewBox|transform|opacity|overflow|orient|ref[XY]|marker[-A-Z]\w+|(?:fill|stroke|font|text)(?:-[a-z]+)?|paint-order|shape-rendering|dominant-baseline|data-(?:last-)?line)$/;
-const OUTSIDE_REFERENCE = /url\((?!#)|\\/i;
+const PLAIN_ATTRIBUTES = new Set(
+  `x y x1 y1 x2 y2 cx cy dx dy r rx ry width height d points viewBox transform opacity overflow orient refX refY
+  markerUnits markerWidth markerHeight fill-opacity fill-rule stroke-width stroke-opacity stroke-dasharray
+  stroke-linecap stroke-linejoin font-family font-size font-style font-weight text-anchor dominant-baseline paint-order
+  pointer-events shape-rendering data-line data-last-line`.split(/\s+/),
+);
+/** These could name something outside the picture. */
+const PAINTS = new Set(["fill", "stroke", "marker-start", "marker-end"]);
+const INSIDE_PAINT = /^(?:#?\w+|url\(#[\w-]+\))$/;
 
 const darkColours = new Map<string, string>();
 
@@ -26,17 +32,18 @@ function forDarkTheme(hex: string): string {
 function clean(element: SVGElement): void {
   element.removeAttribute("style");
   for (const name of element.getAttributeNames()) {
-    const value = element.getAttribute(name) ?? "";
-    const isAllowed = ATTRIBUTES.test(name) || (name === "id" && element.localName === "marker");
-    if (!isAllowed || OUTSIDE_REFERENCE.test(value)) {
+    if (PLAIN_ATTRIBUTES.has(name) || (name === "id" && element.localName === "marker")) continue;
+    const value = PAINTS.has(name) ? (element.getAttribute(name) ?? "") : "";
+    if (!INSIDE_PAINT.test(value)) {
       element.removeAttribute(name);
-    } else if ((name === "fill" || name === "stroke") && value.startsWith("#")) {
+    } else if (value.startsWith("#")) {
       const dark = darkColours.get(value) ?? forDarkTheme(value);
       darkColours.set(value, dark);
       element.style.setProperty(`--dark-${name}`, dark);
     }
   }
-  for (const child of [...element.children]) {
+  for (let child = element.firstElementChild, next; child; child = next) {
+    next = child.nextElementSibling;
     if (child instanceof SVGElement && ELEMENTS.has(child.localName)) clean(child);
     else child.remove();
   }
