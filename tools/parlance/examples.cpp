@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runtime/values/error.h"
+#include "support/examples.h"
 #include "support/files.h"
 #include "tools/parlance/commands.h"
 #include "tools/parlance/programs.h"
@@ -10,7 +11,7 @@
 namespace parlance::cli {
 
 int examples(const ExamplesOptions& options) {
-  const auto all = list_examples();
+  const auto all = support::list_examples();
   if (options.name) {
     const auto example = all.find(*options.name);
     if (example == all.end()) {
@@ -23,12 +24,9 @@ int examples(const ExamplesOptions& options) {
   for (const auto& example : all) {
     widest = std::max(widest, example.first.size());
   }
-  // An example's first line is a comment that sums it up.
   std::string text;
   for (const auto& [name, path] : all) {
-    const std::string source = tools::read_program(path).bytes;
-    const std::string line = source.substr(0, source.find('\n'));
-    text += fmt::format("{:<{}}  {}\n", name, widest, line.substr(std::min(line.find_first_not_of("# "), line.size())));
+    text += fmt::format("{:<{}}  {}\n", name, widest, support::summary_of_example(path));
   }
   support::write_standard_output(text);
   return kSuccess;

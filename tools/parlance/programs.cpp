@@ -1,23 +1,13 @@
 #include "tools/parlance/programs.h"
 
 #include "runtime/values/error.h"
+#include "support/examples.h"
 #include "support/files.h"
-#include "support/installation.h"
 #include "tools/parlance/commands.h"
 
 namespace parlance::cli {
 
 namespace fs = std::filesystem;
-
-std::map<std::string, fs::path> list_examples() {
-  std::map<std::string, fs::path> examples;
-  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(support::shared_folder() / "examples")) {
-    if (entry.path().extension() == ".ncptl") {
-      examples[entry.path().stem()] = entry.path();
-    }
-  }
-  return examples;
-}
 
 tools::ProgramInput find_program(const std::string& name) {
   if (name == "-" || name.find_first_of("/.") != std::string::npos) {
@@ -31,7 +21,7 @@ tools::ProgramInput find_program(const std::string& name) {
       return input;
     }
   }
-  const auto examples = list_examples();
+  const auto examples = support::list_examples();
   const auto example = examples.find(name);
   if (example == examples.end()) {
     throw Error(exists ? name + " is not a program's source"

@@ -53,7 +53,10 @@ interface Job extends Text {
 
 /** A file's `path` is relative to the studio's folder, and its `version` changes whenever its bytes do. */
 export interface Routes {
-  session: [object, { folder: string; path?: string; example?: string; machines: Named[]; examples: Named[]; backends: string[] }];
+  session: [
+    object,
+    { folder: string; path?: string; example?: string; machines: Named[]; examples: Named[]; backends: string[] },
+  ];
   files: [object, { paths: string[] }];
   open: [{ path: string }, Text & { path: string; version: string }];
   /** Without a version the file must not exist yet. Fails with `changed` or `exists`, unless forced. */
@@ -61,7 +64,10 @@ export interface Routes {
   example: [{ name: string }, Text];
 
   /** There is no document after a syntax error. */
-  read: [Text, { diagnostics: Diagnostic[]; colours: [from: number, to: number, Colour][]; document?: ProgramDocument }];
+  read: [
+    Text,
+    { diagnostics: Diagnostic[]; colours: [from: number, to: number, Colour][]; document?: ProgramDocument },
+  ];
   /** Fails with `invalid` if a field does not hold what it should; the message says which. */
   write: [{ document: ProgramDocument }, Text];
   format: [Text, Text];
@@ -79,7 +85,12 @@ export interface Routes {
   /** Without a machine, time is logical. `diagnostics` are those of `check` at this task count. */
   preview: [
     Job & { machine?: string },
-    { verdict: "ok" | "buffering" | "fault" | "refused" | "error"; summary: string; diagnostics: Diagnostic[]; svg?: string },
+    {
+      verdict: "ok" | "buffering" | "fault" | "refused" | "error";
+      summary: string;
+      diagnostics: Diagnostic[];
+      svg?: string;
+    },
   ];
   /** Fails with `untrusted` if there is embedded code, unless trusted; the message is that code. */
   run: [
@@ -88,7 +99,10 @@ export interface Routes {
       status: number;
       outputs: string[];
       messages: string;
-      tables: { processor: number; columns: { heading: string; aggregate: string; values: (number | string | null)[] }[] }[];
+      tables: {
+        processor: number;
+        columns: { heading: string; aggregate: string; values: (number | string | null)[] }[];
+      }[];
       /** A private temporary folder, which goes when the studio ends. Absent if the program writes no logs. */
       log_folder?: string;
       plots: { title: string; svg: string }[];
@@ -96,11 +110,15 @@ export interface Routes {
   ];
   stop: [object, object];
   /** Starts no compiler. The content is in base 64. */
-  export: [Job & { machine?: string; format: "svg" | "html" | "png" | "pdf" | "tex" | "cpp" }, { media_type: string; content: string }];
+  export: [
+    Job & { machine?: string; format: "svg" | "html" | "png" | "pdf" | "tex" | "cpp" },
+    { media_type: string; content: string },
+  ];
 }
 
 /** The body of any answer whose status is not 200. */
 export interface Failure {
-  error: "forbidden" | "invalid" | "missing" | "changed" | "exists" | "untrusted" | "cancelled" | "too_large" | "failed";
+  error:
+    "forbidden" | "invalid" | "missing" | "changed" | "exists" | "untrusted" | "cancelled" | "too_large" | "failed";
   message: string;
 }

@@ -63,7 +63,8 @@ fs::path Folder::resolve(const std::string& path) const {
     throw Failure(Reason::kInvalid, "that is not a file's name");
   }
   std::error_code error;
-  fs::path resolved = fs::weakly_canonical(root_ / path, error).lexically_relative(root_);
+  // Twice, since the first stops following links at a folder that does not exist, as in absent/../link.
+  fs::path resolved = fs::weakly_canonical(fs::weakly_canonical(root_ / path, error), error).lexically_relative(root_);
   // One message for both, which thus tells nothing of what is outside.
   if (error || resolved.empty() || *resolved.begin() == "..") {
     throw Failure(Reason::kForbidden,

@@ -6,6 +6,8 @@
 #include <cerrno>
 #include <cstring>
 
+#include "tools/studio/server/bounded_server.h"
+
 namespace parlance::studio {
 namespace {
 
@@ -68,11 +70,9 @@ Response read_and_respond(const Router& router, const httplib::Request& request,
 
 }  // namespace
 
-HttpServer::HttpServer(const Router& router, int port) : server_(std::make_unique<httplib::Server>()) {
+HttpServer::HttpServer(const Router& router, int port) : server_(make_bounded_server()) {
   server_->new_task_queue = [] { return new httplib::ThreadPool(kThreads); };
   server_->set_tcp_nodelay(true);
-  // Otherwise the unread body of a refused request would be taken for the next request.
-  server_->set_keep_alive_max_count(1);
   server_->set_default_headers({{"Content-Security-Policy", kPolicy},
                                 {"X-Content-Type-Options", "nosniff"},
                                 {"Cross-Origin-Resource-Policy", "same-origin"},

@@ -7,8 +7,8 @@
 
 namespace parlance::studio {
 
-/// While it lasts, takes what the interpreter would print to standard error: of a stray option, say, or of a cell in a
-/// data file that is not a number.
+/// While it lasts, takes what the interpreter would print to standard error: of a stray option, say, or of
+/// embedded code.
 class Warnings {
  public:
   /// Throws Error.
