@@ -45,7 +45,6 @@ try {
     const timing = await page.evaluate(() => window.timing);
     await settled();
     assert.equal(await page.locator("[data-verdict]").getAttribute("data-verdict"), "ok");
-    assert.ok((await page.locator(".diagram svg *").count()) > 500, "the diagram is missing");
     await sleep(200);
     return timing;
   };
@@ -53,11 +52,13 @@ try {
 
   // The count of repetitions is in the picture, so each key changes that.
   await editor.press("ControlOrMeta+Home");
-  for (const key of ["ArrowDown", "ArrowDown", "ArrowDown", "End", "ArrowLeft"]) await page.keyboard.press(key);
+  for (let right = text.indexOf("1000."); right > -4; --right) await page.keyboard.press("ArrowRight");
   for (let edit = 0; edit < edits; ++edit) {
     const { painted, answered } = await (edit % 2 === 0
       ? timed("0", text.length + 1)
       : timed("Backspace", text.length));
+    const repetitions = edit % 2 === 0 ? /× 10000$/ : /× 1000$/;
+    assert.ok((await page.locator(".diagram svg text", { hasText: repetitions }).count()) > 0, "the diagram is stale");
     times.painted.push(painted);
     times.answered.push(answered);
   }

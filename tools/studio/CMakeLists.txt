@@ -4,13 +4,8 @@ add_library(parlance_studio STATIC ${sources})
 parlance_configure(parlance_studio)
 target_link_libraries(parlance_studio
   PUBLIC parlance_support nlohmann_json::nlohmann_json Threads::Threads
-  PRIVATE parlance_check parlance_cpp parlance_diagram parlance_document parlance_format parlance_report parlance_sketch)
-foreach(library parlance_language)
-  if(TARGET ${library})
-    target_link_libraries(parlance_studio PRIVATE ${library})
-    set_property(SOURCE worker/awaited.cpp APPEND PROPERTY COMPILE_DEFINITIONS HAS_${library})
-  endif()
-endforeach()
+  PRIVATE parlance_check parlance_cpp parlance_diagram parlance_document parlance_format parlance_language
+    parlance_report parlance_sketch)
 
 if(NOT PARLANCE_STUDIO_LACKS)
   add_subdirectory(server)

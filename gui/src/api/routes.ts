@@ -51,7 +51,10 @@ interface Job extends Text {
   path?: string;
 }
 
-/** A file's `path` is relative to the studio's folder, and its `version` changes whenever its bytes do. */
+/**
+ * A file's `path` is relative to the studio's folder, and its `version` changes whenever its bytes do. The `path` of
+ * `session` may be that of a file which is yet to be saved.
+ */
 export interface Routes {
   session: [
     object,
