@@ -57,7 +57,7 @@ try {
     const { painted, answered } = await (edit % 2 === 0
       ? timed("0", text.length + 1)
       : timed("Backspace", text.length));
-    const repetitions = edit % 2 === 0 ? /× 10000$/ : /× 1000$/;
+    const repetitions = edit % 2 === 0 ? /× 10\D?000$/ : /× 1000$/;
     assert.ok((await page.locator(".diagram svg text", { hasText: repetitions }).count()) > 0, "the diagram is stale");
     times.painted.push(painted);
     times.answered.push(answered);

@@ -64,6 +64,7 @@ class Running(StudioTest):
     def test_options_start_no_command_and_name_no_file(self):
         for option in ("--comment=!touch made", "-C!touch made", "--comment=@p.txt"):
             self.refused("forbidden", "run", text=PING, tasks=2, backend="sockets", options=[option])
+        self.refused("forbidden", "run", text=PING, tasks=2, backend="mpi", options=[":", "touch", "made"])
         for option in ("--logfile=made-%p", "--remote-shell=touch made"):
             self.refused("failed", "run", text=PING, tasks=2, backend="sockets", options=[option])
         self.assertEqual(self.files(), [])

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "compiler/ir/walk.h"
 #include "support/files.h"
 #include "support/installation.h"
@@ -43,8 +45,11 @@ std::optional<std::string> embedded_code(const ir::Program& program) {
   return pieces.empty() ? std::nullopt : std::optional(fmt::format("{}", fmt::join(pieces, "\n")));
 }
 
-/// A built program has options that start commands and name files. Those that a preview takes are safe, but for one.
+/// A built program has options that start commands and name files. Those that a preview takes are nearly all safe.
 void check_options(const ir::Compilation& compilation, const Scenario& scenario) {
+  if (std::ranges::count(scenario.options, ":") > 0) {
+    throw Failure(Reason::kForbidden, "a lone : among the options would make mpirun start another program");
+  }
   for (const std::string& comment : read_options(compilation, scenario).comments) {
     if (comment.starts_with('!') || comment.starts_with('@')) {
       throw Failure(Reason::kForbidden, "in the studio, --comment runs no command and reads no file");
