@@ -60,8 +60,10 @@ export function attributesOf(step: Step): Attributes {
   return step.kind === "synchronize" ? step : {};
 }
 
-export function columnText({ value, aggregate, heading, across }: Column): string {
-  return `“${heading}”  ${aggregate === undefined || aggregate === "only" ? "" : `${aggregate} of `}${value}${across ? `, ${across} across tasks` : ""}`;
+export function columnFormula({ value, aggregate, across }: Column): string {
+  const statistics =
+    aggregate === undefined || aggregate === "only" ? "" : `${aggregate.replaceAll(" and the ", ", ")} of `;
+  return `${statistics}${value}${across ? `; ${across} across tasks` : ""}`;
 }
 
 function detailOf(step: Step): string {
@@ -77,7 +79,7 @@ function detailOf(step: Step): string {
     case "await":
       return step.name === undefined ? "" : `for “${step.name}”`;
     case "repeat":
-      return `${step.until ? "at most " : ""}${step.count} times`;
+      return `${step.until ? "at most " : ""}× ${step.count}`;
     case "for_each":
       return `${step.variable} in ${step.ranges}`;
     case "let":
@@ -85,7 +87,7 @@ function detailOf(step: Step): string {
     case "if":
       return step.condition;
     case "log":
-      return step.columns.map(columnText).join(", ");
+      return step.columns.map((column) => `“${column.heading}”`).join(", ");
     case "text":
       return step.text;
     default:
@@ -96,9 +98,9 @@ function detailOf(step: Step): string {
 function notesOf(step: Step): (string | false | undefined)[] {
   if (step.kind === "repeat") {
     const { warmups, until } = step;
-    return [warmups && `${warmups} to warm up`, until && `until “${until.heading}” is known to ${until.percent}%`];
+    return [warmups && `warm-up × ${warmups}`, until && `until “${until.heading}” is known to ${until.percent}%`];
   }
-  if (step.kind === "timed") return [step.warmup && `${quantity(step.warmup)} to warm up`];
+  if (step.kind === "timed") return [step.warmup && `warm-up ${quantity(step.warmup)}`];
   if (!("tasks" in step)) return [];
   const { timing, handling, name } = attributesOf(step);
   const peers = "peers" in step ? step.peers : undefined;

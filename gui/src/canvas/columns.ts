@@ -3,12 +3,15 @@
 export const RADIUS = 10;
 const INDENT = 8;
 const MARGIN = 10;
-const PITCH = { least: 23, most: 76 };
+/** Tasks are squeezed only if that saves scrolling. */
+const PITCH = { squeezed: 17, usual: 24, most: 76 };
+const PADDING = 4;
 
 export class Columns {
   /** The captions have the room up to here. */
   readonly gutter: number;
   readonly pitch: number;
+  readonly radius: number;
   /** At least that of the view. */
   readonly width: number;
   private readonly depth: number;
@@ -19,12 +22,13 @@ export class Columns {
     depth: number,
   ) {
     this.depth = Math.min(depth, 8);
-    const spare = viewWidth - this.leftOf(depth) - this.rightOf(depth) - count * PITCH.least;
-    const captions = Math.min(Math.max(spare, viewWidth < 480 ? 104 : 128), viewWidth * 0.34, 230);
-    this.gutter = Math.round(this.leftOf(depth) + captions);
-    const room = viewWidth - this.gutter - this.rightOf(depth);
-    this.pitch = Math.min(Math.max(Math.floor(room / count), PITCH.least), PITCH.most);
-    this.width = Math.max(viewWidth, this.gutter + count * this.pitch + this.rightOf(depth));
+    const [left, right] = [this.leftOf(depth), this.rightOf(depth) + PADDING];
+    const spare = viewWidth - left - right - count * PITCH.usual;
+    this.gutter = Math.round(left + Math.max(Math.min(spare, viewWidth * 0.34, 230), viewWidth < 480 ? 104 : 136));
+    const fitting = Math.floor((viewWidth - this.gutter - right) / count);
+    this.pitch = fitting < PITCH.squeezed ? PITCH.usual : Math.min(fitting, PITCH.most);
+    this.radius = Math.min(RADIUS, this.pitch / 2 - 1);
+    this.width = Math.max(viewWidth, this.gutter + count * this.pitch + right);
   }
 
   /** The margins of the rows and the frame at this depth. */

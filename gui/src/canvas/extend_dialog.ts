@@ -75,9 +75,12 @@ export class ExtendDialog {
     const question = JSON.stringify([figures.areCurrent, arrows, period, reading.tasks]);
     if (question === this.asked) return;
     this.asked = question;
-    if (!figures.areCurrent) return this.list([], "Working out the arrows…");
-    if (arrows.length < sends.length) return this.list([], "Some of these arrows name a task that is not there.");
-    if (!this.period.validity.valid) return this.list([], "The period is a whole number of tasks.");
+    const obstacle = [
+!figures.areCurrent && "Working out the arrows…",
+arrows.length < sends.length && "Some of these arrows name a task that is not there.",
+!this.period.validity.valid && "The period is a whole number of tasks.",
+].find((text) => text !== false);
+if (obstacle) { this.list([], obstacle); return; }
     try {
       const rules = await workspace.extend(arrows, period);
       const differ =

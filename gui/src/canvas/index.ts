@@ -43,7 +43,7 @@ export function mountCanvas(stage: HTMLElement, panel: HTMLElement, workspace: W
   const inspector = new Inspector(
     panel,
     {
-      apply: (change) => session.inTurn(() => session.apply((document) => void change(document))),
+      apply: (change) => session.inTurn(() => session.apply((document) => { change(document); return undefined; })),
       notify: (message) => workspace.notify(message),
     },
     () => sheet.element.focus({ preventScroll: true }),

@@ -3,7 +3,7 @@
 import type { Diagnostic } from "../api/routes";
 import { html, icon, type Child } from "../dom";
 import { isWithin, keyOf, type Path } from "../edits/paths";
-import { captionOf, columnText, inWords } from "./captions";
+import { captionOf, columnFormula, inWords } from "./captions";
 import type { Item, Row } from "./layout";
 import { declarationKey, type Session } from "./session";
 import { familyOf, MOST_ARROWS } from "./shapes";
@@ -50,7 +50,7 @@ function words(item: Item, session: Session, className: string, ...children: Chi
   );
 }
 
-const lines = (texts: string[]): HTMLElement =>
+const lines = (texts: Child[]): HTMLElement =>
   html("div", { class: "lines" }, ...texts.map((text) => html("div", {}, text)));
 const note = (text: string): Child => text !== "" && html("span", { class: "note" }, text);
 
@@ -82,7 +82,9 @@ export function labelsOf(row: Row, session: Session): Child[] {
       return [html("div", { class: "label condition" }, html("b", {}, "Otherwise"))];
     case "log": {
       const [item] = row.items;
-      const columns = item.step.kind === "log" ? item.step.columns.map(columnText) : [];
+      const columns = (item.step.kind === "log" ? item.step.columns : []).map((column) =>
+        html("span", {}, `${column.heading}  `, note(columnFormula(column))),
+      );
       return [words(item, session, "label", html("b", {}, "Log"), lines(columns), note(captionOf(item.step).note))];
     }
     case "text":

@@ -3,7 +3,7 @@
 import type { Compound, Declaration, ProgramDocument, Step } from "../api/document";
 import type { Figure } from "../api/drawing";
 import { commentsAtEndOf, commentsOf, type Comments } from "../edits/comments";
-import { endOfMeasurement } from "../edits/measure";
+import { endOfMeasurement } from "../edits/divisors";
 import { after, compare, found, indexOf, isCompound, type Path, type Place } from "../edits/paths";
 import { pack } from "./compact";
 import { involved, type Figures } from "./figures";
@@ -80,7 +80,7 @@ function linesOf(text: string): string[] {
 function heightOf(row: Row): number {
   switch (row.kind) {
     case "tasks":
-      return row.isOpen ? 26 : 9;
+      return row.isFree ? 36 : row.isOpen ? 28 : 9;
     case "figures":
       return Math.max(row.hasArrows ? 36 : 32, row.items.length * LINE_HEIGHT + 2);
     case "log":
@@ -92,9 +92,9 @@ function heightOf(row: Row): number {
     case "comment":
       return 4 + LINE_HEIGHT * row.lines.length;
     case "space":
-      return 6;
+      return 3;
     default:
-      return 25;
+      return 26;
   }
 }
 
@@ -232,7 +232,7 @@ export class Layout {
     this.frames.push(frame);
     fill();
     const last = found(this.rows.at(-1));
-    frame.last = last.kind === "tasks" && last.isOpen ? this.add({ kind: "space" }) : last;
+    frame.last = last.kind === "tasks" && !last.isOpen ? last : this.add({ kind: "space" });
     this.level--;
   }
 

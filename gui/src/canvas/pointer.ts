@@ -70,7 +70,7 @@ export class Pointer {
     if (event.button !== 0 || !event.isPrimary || isOnScrollbar) return;
     const start = sheet.pointOf(event);
     this.press = { id: event.pointerId, start, latest: event, ...this.meaningOf(event, start) };
-    sheet.element.focus({ preventScroll: true });
+    if (event.pointerType !== "mouse") sheet.element.focus({ preventScroll: true });
     sheet.element.setPointerCapture(event.pointerId);
   }
 

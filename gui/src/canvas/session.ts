@@ -3,6 +3,7 @@
 import type { ProgramDocument, Step } from "../api/document";
 import type { Diagnostic } from "../api/routes";
 import { dropEmptySentences } from "../edits/arrange";
+import { keepingDivisors } from "../edits/divisors";
 import { after, endOf, indexOf, keyOf, outermost, pathAtOffset, pathsOf, siblingsOf, stepAt } from "../edits/paths";
 import type { Path, Place } from "../edits/paths";
 import type { Reading, Workspace } from "../workspace";
@@ -109,7 +110,7 @@ export class Session {
     this.isEditing = true;
     try {
       await this.workspace.edit((document) => {
-        const result = edit(document);
+        const result = keepingDivisors(document, () => edit(document));
         dropEmptySentences(document);
         if (Array.isArray(result)) outcome = { paths: outermost(pathsOf(document, result)) };
         else if (result) outcome = { paths: [], place: result.place };

@@ -15,11 +15,12 @@ export interface Window {
   tasks: number[];
 }
 
-export function taskShape(x: number, y: number, task: number, className: string, isSquare = false): SVGGElement {
+export function taskShape(columns: Columns, task: number, y: number, className: string, isSquare = false): SVGGElement {
   const side = 2 * RADIUS;
+  const transform = `translate(${columns.xOf(task)} ${y}) scale(${columns.radius / RADIUS})`;
   return svg(
     "g",
-    { class: `task ${className}${task > 99 ? " wide" : ""}`, "data-task": task, transform: `translate(${x} ${y})` },
+    { class: `task ${className}${task > 99 ? " wide" : ""}`, "data-task": task, transform },
     isSquare ? svg("rect", { x: -RADIUS, y: -RADIUS, width: side, height: side, rx: 3 }) : svg("circle", { r: RADIUS }),
     svg("text", { y: "0.35em" }, String(task)),
   );
@@ -39,13 +40,14 @@ export function arrowShapes(
   const seen = arrows.filter(
     (arrow, nth) => nth % stride === 0 && Math.max(...arrow) >= first && Math.min(...arrow) <= last,
   );
+  const clearance = view.columns.radius + 1;
   let [shafts, heads] = ["", ""];
   const point = (x: number, y: number): string => `${x.toFixed(1)} ${y.toFixed(1)}`;
   for (const [from, to] of seen) {
     const [left, right] = [view.columns.xOf(from), view.columns.xOf(to)];
     // A shallow arrow leaves and arrives steeply enough to clear the circles beside its own.
     const lean = Math.min(Math.max(Math.atan2(right - left, bottom - top), -0.65), 0.65);
-    const [dx, dy] = [(RADIUS + 1) * Math.sin(lean), (RADIUS + 1) * Math.cos(lean)];
+    const [dx, dy] = [clearance * Math.sin(lean), clearance * Math.cos(lean)];
     const [x1, y1, x2, y2] = [left + dx, top + dy, right - dx, bottom - dy];
     const length = Math.hypot(x2 - x1, y2 - y1);
     const [ux, uy] = [(x2 - x1) / length, (y2 - y1) / length];
@@ -105,6 +107,6 @@ export function memberShapes(view: Window, step: Step, figure: Figure, y: number
     svg("path", { class: "joint", d: path.join(""), "stroke-width": laneEnds.length > 1 ? spacing / 3 : 3 }),
     ...view.tasks
       .filter((task) => members.has(task))
-      .map((task) => taskShape(view.columns.xOf(task), y, task, "member", familyOf(step) === "work")),
+      .map((task) => taskShape(view.columns, task, y, "member", familyOf(step) === "work")),
   );
 }

@@ -12,7 +12,7 @@ import { arrowShapes, familyOf, memberShapes, styleOf, taskShape, type Window } 
 const OVERSCAN = 200;
 const PAPER_WIDTH = 680;
 /** From one open row of tasks to the next. */
-const ARROW_HEIGHT = 62;
+const ARROW_HEIGHT = 64;
 
 export interface Point {
   x: number;
@@ -230,7 +230,7 @@ export class Sheet {
     for (const { arrows } of this.arrowsIn(this.layout.rows[index - 1])) for (const [, to] of arrows) busy.add(to);
     for (const { arrows } of this.arrowsIn(this.layout.rows[index + 1])) for (const [from] of arrows) busy.add(from);
     const circles = this.view.tasks.map((task) =>
-      taskShape(this.columns.xOf(task), middleOf(row), task, busy.has(task) ? "busy" : ""),
+      taskShape(this.columns, task, middleOf(row), busy.has(task) ? "busy" : ""),
     );
     return svg("g", { class: "tasks", "data-place": keyOf(row.place) }, ...circles);
   }
@@ -243,7 +243,7 @@ export class Sheet {
       session.sender !== undefined && { row: cursor, senders: [session.sender], receiver: session.task };
     const draft = this.overlay.draft ?? typed;
     const circle = (row: Row, task: number, className: string, drop = 0): SVGElement =>
-      taskShape(columns.xOf(task), middleOf(row) + drop, task, className);
+      taskShape(columns, task, middleOf(row) + drop, className);
     const rule = (row: Row, className: string): SVGElement =>
       svg("path", {
         class: className,
@@ -258,7 +258,7 @@ export class Sheet {
     if (cursor) {
       shapes.push(...session.picked.map((task) => circle(cursor, task, "picked")));
       shapes.push(
-        svg("circle", { class: "focus", cx: columns.xOf(session.task), cy: middleOf(cursor), r: RADIUS + 3 }),
+        svg("circle", { class: "focus", cx: columns.xOf(session.task), cy: middleOf(cursor), r: columns.radius + 3 }),
       );
     }
     if (draft) {

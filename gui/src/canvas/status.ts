@@ -20,7 +20,7 @@ function situation(session: Session): string {
   }
   if (asMeasurement(document, paths)) return "Measurement";
   const [step] = stepsAt(document, paths);
-  if (!step) return "Drag from task to task to send. Click tasks or steps to select them.";
+  if (!step) return "Drag between tasks to send; click to select.";
   if (paths.length > 1) return `${paths.length} steps`;
   const problems = paths.flatMap((path) => session.problems.get(keyOf(path)) ?? []);
   return [inWords(step), ...problems.map(({ severity, message }) => `${severity}: ${message}`)].join(". ");

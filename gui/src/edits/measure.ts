@@ -1,18 +1,12 @@
 // A measurement is a `reset` step, the next `log` step of its list, and what lies between them.
 
-import type { Column, ForEach, Log, ProgramDocument, Repeat, Step, Tasks } from "../api/document";
+import type { Column, ForEach, Log, ProgramDocument,  Step, Tasks } from "../api/document";
 import { ALL } from "./create";
-import { isNumeral, operand } from "./names";
-import { addParameter } from "./parameters";
+import { endOfMeasurement, loopsIn, nameCounts, TIME, TIME_PER_REPETITION, timePerRepetition } from "./divisors";
+import { isNumeral } from "./names";
+
 import { enclosing, found, indexOf, isCompound, isSame, listOf, siblingsOf, stepAt, withInner } from "./paths";
 import type { Path } from "./paths";
-
-/** The index of the log that ends the measurement which starts at `index`, if one does. */
-export function endOfMeasurement(steps: Step[], index: number): number | undefined {
-  if (steps[index]?.kind !== "reset") return undefined;
-  const end = steps.findIndex(({ kind }, other) => other > index && (kind === "log" || kind === "reset"));
-  return steps[end]?.kind === "log" ? end : undefined;
-}
 
 /** If the steps are just one measurement, perhaps with a barrier before it. */
 export function asMeasurement(document: ProgramDocument, paths: readonly Path[]): [reset: Path, log: Path] | undefined {
@@ -45,15 +39,15 @@ function timekeeper(steps: Step[]): { tasks: Tasks; needsBarrier: boolean } {
   return { tasks: { kind: "one", task }, needsBarrier: links[0]?.from !== task };
 }
 
-const perRepetition = (count: string): string => `elapsed_usecs/${operand(count)}`;
+
 
 /** The columns for a measurement around the whole of this loop, if its iterations can be counted. */
 function columnsAround(document: ProgramDocument, loop: Step): Column[] | undefined {
-  if (loop.kind === "repeat" && !loop.until) {
-    // With a name, the count and the divisor cannot drift apart.
-    if (isNumeral(loop.count)) loop.count = addParameter(document, "reps", "Timed repetitions", loop.count);
-    return [{ value: perRepetition(loop.count), aggregate: "median", heading: "Time per repetition (us)" }];
-  }
+  const loops = loopsIn([loop]) ?? [];
+if (loops.length > 0) {
+nameCounts(document, loops);
+return [{ value: timePerRepetition(loops), aggregate: "median", heading: TIME_PER_REPETITION }];
+}
   if (loop.kind === "timed" && loop.body.steps.every(({ kind }) => kind === "send" || kind === "await")) {
     return [
       { value: "1E6*total_msgs/elapsed_usecs", aggregate: "median", heading: "Messages sent and received per second" },
@@ -79,7 +73,7 @@ export function measure(document: ProgramDocument, stretch: readonly Path[]): St
   }
 
   const { tasks, needsBarrier } = timekeeper(steps);
-  const columns: Column[] = around ?? [{ value: "elapsed_usecs", aggregate: "median", heading: "Time (us)" }];
+  const columns: Column[] = around ?? [{ value: "elapsed_usecs", aggregate: "median", heading: TIME }];
   if (tasks.kind === "all" && only?.kind !== "timed") for (const column of columns) column.across = "maximum";
   const log: Log = { kind: "log", tasks, columns };
   const hasBarrier =
@@ -124,11 +118,4 @@ export function tabulate(loop: ForEach, outer: Step[], added?: Log): void {
   }
 }
 
-/** Sets a loop's count, and with it the divisor of the log after it. */
-export function setCount(loop: Repeat, siblings: Step[], count: string): void {
-  const log = siblings.slice(siblings.indexOf(loop)).find((step) => step.kind === "log");
-  for (const column of log?.columns ?? []) {
-    if (column.value === perRepetition(loop.count)) column.value = perRepetition(count);
-  }
-  loop.count = count;
-}
+

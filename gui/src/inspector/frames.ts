@@ -2,19 +2,15 @@
 
 import type { If, Repeat, Timed } from "../api/document";
 import { commentsAtEndOf } from "../edits/comments";
-import { setCount } from "../edits/measure";
-import { found, pathsOf, siblingsOf, withInner } from "../edits/paths";
+
+import { found,  withInner } from "../edits/paths";
 import { bare, line, type Line, type Subjects } from "./form";
 import { durationLine } from "./quantities";
 
 const SYNCHRONIZE = "Synchronize after the warm-up";
 
 export function repeatLines(loops: Subjects<Repeat>): Line[] {
-  const count = loops.control(
-    { name: "Repetitions", type: "code" },
-    (loop) => loop.count,
-    (loop, value, document) => setCount(loop, found(siblingsOf(document, found(pathsOf(document, [loop])[0]))), value),
-  );
+  
   const warmups = loops.control(
     { name: "Warm-ups", type: "code", hint: "none" },
     (loop) => loop.warmups,
@@ -33,7 +29,7 @@ export function repeatLines(loops: Subjects<Repeat>): Line[] {
   );
   const until = loops.part((loop) => found(loop.until));
   return [
-    line(count),
+    line(loops.text("count", "Repetitions")),
     line(warmups),
     ...(warmups.value ? [bare(loops.flag("synchronize", SYNCHRONIZE))] : []),
     bare(stopsEarly),

@@ -2,6 +2,7 @@
 
 import type { Tasks } from "../api/document";
 import { freshName, wordsIn } from "../edits/names";
+import { found } from "../edits/paths";
 import { line, type Line, type Subjects } from "./form";
 
 const LABELS: Record<Tasks["kind"], string> = {
@@ -53,25 +54,25 @@ export function taskLines<Key extends "tasks" | "peers">(
       step[key] = kind && converted(step[key], kind, freshName(key === "tasks" ? "t" : "r", wordsIn(step)));
     },
   );
-  const of = <Kind extends Tasks["kind"]>() => steps.part((step) => step[key] as Extract<Tasks, { kind: Kind }>);
+  const of = <Kind extends Tasks["kind"]>(kind: Kind) => steps.part((step) => found(step[key]?.kind === kind ? step[key] : undefined) as Extract<Tasks, { kind: Kind }>);
   switch (chooser.value) {
     case "one":
-      return [line(chooser), { label: "Task", controls: [of<"one">().text("task", `${name} task`)] }];
+      return [line(chooser), { label: "Task", controls: [of("one").text("task", `${name} task`)] }];
     case "all":
       return [
         line(chooser),
-        { label: "Called", controls: [of<"all">().text("variable", `${name} variable`, "no name")] },
+        { label: "Called", controls: [of("all").text("variable", `${name} variable`, "no name")] },
       ];
     case "such_that":
       return [
         line(chooser),
-        { label: "Called", controls: [of<"such_that">().text("variable", `${name} variable`)] },
-        { label: "Such that", controls: [of<"such_that">().text("condition", `${name} condition`)] },
+        { label: "Called", controls: [of("such_that").text("variable", `${name} variable`)] },
+        { label: "Such that", controls: [of("such_that").text("condition", `${name} condition`)] },
       ];
     case "listed":
-      return [line(chooser), { label: "List", controls: [of<"listed">().text("ranges", `${name} list`)] }];
+      return [line(chooser), { label: "List", controls: [of("listed").text("ranges", `${name} list`)] }];
     case "group":
-      return [line(chooser), { label: "Group", controls: [of<"group">().text("name", `${name} group`)] }];
+      return [line(chooser), { label: "Group", controls: [of("group").text("name", `${name} group`)] }];
     default:
       return [line(chooser)];
   }
