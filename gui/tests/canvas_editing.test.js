@@ -57,7 +57,7 @@ test("editing", async (t) => {
       ["Repeat", `for 100 ${REPEAT}`],
       ["Timed loop", "for 1 second plus 100 warmup milliseconds and a synchronization"],
       ["Condition", "if num_tasks > 1 then"],
-      ["Let", "let peer be num_tasks - 1 while"],
+      ["Let", "let peer be num_tasks-1 while"],
       ["Block", ""],
     ]) {
       await canvas.choose("Wrap", command);
@@ -73,6 +73,8 @@ test("editing", async (t) => {
     await canvas.keys("Control+a m");
     await canvas.expect(measured(PING_PONG, 'elapsed_usecs as "Time (us)"'));
     await canvas.select("0.1", "0.2");
+    await canvas.keys("m");
+    await page.getByText("already measures these steps").waitFor();
     await canvas.keys("l");
     const perRepetition = (count) =>
       `${reps(100)} ${measured(`for ${count} ${REPEAT} { ${PING_PONG} }`, `elapsed_usecs/${count} as "Time per repetition (us)"`)}`;
@@ -99,7 +101,9 @@ test("editing", async (t) => {
   await t.test("steps move by drag and by key, into frames and other sentences", async () => {
     await canvas.load(`${PING_PONG} then for 2 repetitions { all tasks synchronize }.\n${send(2, 3)}.`);
     await canvas.drag(await canvas.centreOf(canvas.step("0.0")), await canvas.task("0.2.0.1", 0));
-    await canvas.expect(`${send(1, 0)} then for 2 repetitions { all tasks synchronize then ${send(0, 1)} }. ${send(2, 3)}`);
+    await canvas.expect(
+      `${send(1, 0)} then for 2 repetitions { all tasks synchronize then ${send(0, 1)} }. ${send(2, 3)}`,
+    );
     await canvas.keys("Alt+ArrowDown Alt+ArrowDown");
     const loop = "for 2 repetitions { all tasks synchronize }";
     await canvas.expect(`${send(1, 0)} then ${loop}. ${send(0, 1)} then ${send(2, 3)}`);
@@ -148,11 +152,19 @@ If num_tasks > # 2
   await t.test("the clipboard holds program text, with parameters and comments", async () => {
     const size = 'size is "Bytes" and comes from "--size" or "-r" with default 8.';
     const sized = "task 0 sends a size byte message to task 1";
-    await canvas.load(`${size}\n${reps(5)}\nall tasks synchronize then\n# mine\n${sized}`.replace('"-r" with default 5', '"-x" with default 5'));
+    await canvas.load(
+      `${size}\n${reps(5)}\nall tasks synchronize then\n# mine\n${sized}`.replace(
+        '"-r" with default 5',
+        '"-x" with default 5',
+      ),
+    );
     await canvas.select("0.1");
     await canvas.keys("Control+x");
     await eventually(async () => assert.doesNotMatch(await canvas.text(), /mine/));
-    assert.match(await page.evaluate(() => navigator.clipboard.readText()), /^size is .*\s+# mine\nTask 0 sends a size byte/);
+    assert.match(
+      await page.evaluate(() => navigator.clipboard.readText()),
+      /^size is .*\s+# mine\nTask 0 sends a size byte/,
+    );
 
     await canvas.load(`${reps(5)}\nFor reps repetitions { all tasks synchronize }`);
     await canvas.select("0.0.0.0");
@@ -161,7 +173,10 @@ If num_tasks > # 2
       for reps repetitions { all tasks synchronize then # mine ${sized} }`);
 
     await canvas.load(PING_PONG);
-    await page.evaluate((text) => navigator.clipboard.writeText(text), `# top\n\n${send(2, 3)}.\n${send(3, 2)}.\n# end\n`);
+    await page.evaluate(
+      (text) => navigator.clipboard.writeText(text),
+      `# top\n\n${send(2, 3)}.\n${send(3, 2)}.\n# end\n`,
+    );
     await canvas.select("0.0");
     await canvas.choose("Edit", "Paste");
     const pasted = `${send(0, 1)} then # top ${send(2, 3)}. ${send(3, 2)} then # end ${send(1, 0)}`;

@@ -17,15 +17,32 @@ const CASES = [
     SEND,
     {
       Message: { Size: "2*8", "Size unit": "word", Count: "3", Timing: "asynchronous" },
-      "Sending end": { Data: "with data touching", Alignment: "aligned", Memory: "unique", Buffer: "2", Offset: "64", Tag: "5", Name: 'a "b"' },
+      "Sending end": {
+        Data: "with data touching",
+        Alignment: "aligned",
+        Memory: "unique",
+        Buffer: "2",
+        Offset: "64",
+        Tag: "5",
+        Name: 'a "b"',
+      },
     },
     `task 0 asynchronously sends 3 unique 2*8 word page aligned messages with data touching using tag 5
-     from 64 bytes into buffer 2 named "a \\"b\\"" to task 1`,
+     named "a \\"b\\"" from 64 bytes into buffer 2 to task 1`,
   ],
   [
     SEND,
     {
-      "Receiving end": { Timing: "asynchronous", Data: "with data touching", Alignment: "misaligned", Boundary: "3", Memory: "unique", Buffer: "4", Tag: "6", Name: "in" },
+      "Receiving end": {
+        Timing: "asynchronous",
+        Data: "with data touching",
+        Alignment: "misaligned",
+        Boundary: "3",
+        Memory: "unique",
+        Buffer: "4",
+        Tag: "6",
+        Name: "in",
+      },
     },
     `${SEND} who receives it asynchronously as a unique 3 byte misaligned message with data touching using tag 6
      named "in" into buffer 4`,
@@ -38,45 +55,89 @@ const CASES = [
       Tasks: { From: "tasks such that…", "From variable": "s", "From condition": "s > 1", "To task": "s - 1" },
       Comments: { "Comment above": "two\nlines", Remark: "beside" },
     },
-    "# two # lines tasks s such that s > 1 send a message to unsuspecting task s - 1. # beside",
+    "# two # lines tasks s such that s > 1 send a message to unsuspecting task s-1 # beside",
   ],
   [
     "task 0 multicasts a message to task 1",
-    { Tasks: { From: "all tasks", "From variable": "t", To: "a list of tasks", "To list": "{1, 2}", "Grouped by": "t/2" } },
+    {
+      Tasks: {
+        From: "all tasks",
+        "From variable": "t",
+        To: "a list of tasks",
+        "To list": "{1, 2}",
+        "Grouped by": "t/2",
+      },
+    },
     "all tasks t grouped by t/2 multicast a message to tasks {1, 2}",
   ],
   [
     "all tasks reduce an integer to task 0",
-    { Values: { Count: "4", Type: "floats", Operator: "maximum", Timing: "asynchronous" }, Options: { Data: "with verification" }, Tasks: { To: "all who take part" } },
+    {
+      Values: { Count: "4", Type: "floats", Operator: "maximum", Timing: "asynchronous" },
+      Options: { Data: "with verification" },
+      Tasks: { To: "all who take part" },
+    },
     "all tasks asynchronously reduce 4 floats using the maximum with verification",
   ],
   [
     "all tasks synchronize",
     { Settings: { Timing: "asynchronous", Name: "b" }, Tasks: { Who: "a named group", "Who group": "g" } },
-    'task group g asynchronously synchronize named "b"',
+    'tasks group g asynchronously synchronize named "b"',
   ],
   ["all tasks await completion", { Settings: { Name: "b" } }, 'all tasks await completion of "b"'],
-  ["all tasks sleep for 1 second", { Settings: { Duration: "2.5", "Duration unit": "minutes" } }, "all tasks sleep for 2.5 minutes"],
+  [
+    "all tasks sleep for 1 second",
+    { Settings: { Duration: "2.5", "Duration unit": "minutes" } },
+    "all tasks sleep for 2.5 minutes",
+  ],
   [
     "all tasks touch a 1 kilobyte memory region",
     { Settings: { Region: "4", Items: "8", Times: "2", Stride: "16" } },
     "all tasks touch 8 words of a 4 kilobyte memory region 2 times with stride 16 words",
   ],
-  ["all tasks touch a 1 kilobyte memory region", { Settings: { "Random stride": true } }, "all tasks touch a 1 kilobyte memory region with random stride"],
+  [
+    "all tasks touch a 1 kilobyte memory region",
+    { Settings: { "Random stride": true } },
+    "all tasks touch a 1 kilobyte memory region with random stride",
+  ],
   [
     `${LOG} and 2 as "two" and 3 as "three"`,
-    { "Column 1": { Heading: "T", Value: "total_msgs", Aggregate: "mean", "Across tasks": "sum" }, "Column 3": { Remove: true }, "Column 2": { "Move up": true } },
+    {
+      "Column 1": { Heading: "T", Value: "total_msgs", Aggregate: "mean", Across: "sum" },
+      "Column 3": { Remove: true },
+      "Column 2": { "Move up": true },
+    },
     'task 0 logs 2 as "two" and the mean of total_msgs as "T" with the sum across tasks',
   ],
   [
     `for 2 repetitions { ${LOG} }`,
-    { Settings: { Repetitions: "9", "Warm-ups": "3", "Synchronize after the warm-up": true, "Stop once a column is known": true, "To percent": "2" } },
+    {
+      Settings: {
+        Repetitions: "9",
+        "Warm-ups": "3",
+        "Synchronize after the warm-up": true,
+        "Stop once a column is known": true,
+        "To percent": "2",
+      },
+    },
     `for at most 9 repetitions plus 3 warmup repetitions and a synchronization or until "one" is known to 2 percent { ${LOG} }`,
   ],
-  [`for 2 seconds { ${SEND} }`, { Settings: { Duration: "3", "Warm-up": "5" } }, `for 3 seconds plus 5 warmup milliseconds { ${SEND} }`],
-  [`for each i in {1} { ${SEND} }`, { Settings: { Variable: "k", Values: "{2, 4}" } }, `for each k in {2, 4} { ${SEND} }`],
+  [
+    `for 2 seconds { ${SEND} }`,
+    { Settings: { Duration: "3", "Warm-up": "5" } },
+    `for 3 seconds plus 5 warmup milliseconds { ${SEND} }`,
+  ],
+  [
+    `for each i in {1} { ${SEND} }`,
+    { Settings: { Variable: "k", Values: "{2, 4}" } },
+    `for each k in {2, 4} { ${SEND} }`,
+  ],
   [`let i be 1 while { ${SEND} }`, { Settings: { Bindings: "k be 2" } }, `let k be 2 while { ${SEND} }`],
-  [`if 1 = 1 then { ${SEND} }`, { Settings: { Condition: "2 > 1", "Has an “otherwise”": true } }, `if 2 > 1 then { ${SEND} } otherwise {}`],
+  [
+    `if 1 = 1 then { ${SEND} }`,
+    { Settings: { Condition: "2 > 1", "Has an “otherwise”": true } },
+    `if 2 > 1 then { ${SEND} } otherwise {}`,
+  ],
   ['task 0 outputs "a"', { Text: { Statement: `${SEND} then task 1 outputs "b"` } }, `${SEND} then task 1 outputs "b"`],
 ];
 

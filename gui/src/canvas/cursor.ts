@@ -37,7 +37,10 @@ export class Cursor {
   stretch(by: 1 | -1): void {
     const { session } = this;
     const { anchor, head, document, paths } = session;
-    if (!anchor || !head) { this.down(by); return; }
+    if (!anchor || !head) {
+      this.down(by);
+      return;
+    }
     // A measurement is selected from its heading, and grows from whichever end the key points to.
     const isWhole = isSame(anchor, head) && paths.length > 1;
     const [first = anchor, last = head] = [paths[0], paths.at(-1)];
@@ -50,7 +53,10 @@ export class Cursor {
   right(count: number, picks = false): void {
     const { session } = this;
     const { place, task, sender } = session;
-    if (!place) { session.moveTo(session.target); return; }
+    if (!place) {
+      session.moveTo(session.target);
+      return;
+    }
     session.task = Math.min(Math.max(task + count, 0), session.reading.tasks - 1);
     if (picks && sender === undefined) session.picked = [...new Set([...session.picked, task, session.task])];
     session.changed(true);
@@ -72,7 +78,10 @@ export class Cursor {
   async send(): Promise<void> {
     const { session } = this;
     const { place, sender, task, picked } = session;
-    if (!place) { session.moveTo(session.target); return; }
+    if (!place) {
+      session.moveTo(session.target);
+      return;
+    }
     session.sender = sender === undefined ? task : undefined;
     session.changed();
     if (sender === undefined) return;

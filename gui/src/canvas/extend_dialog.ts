@@ -76,11 +76,14 @@ export class ExtendDialog {
     if (question === this.asked) return;
     this.asked = question;
     const obstacle = [
-!figures.areCurrent && "Working out the arrows…",
-arrows.length < sends.length && "Some of these arrows name a task that is not there.",
-!this.period.validity.valid && "The period is a whole number of tasks.",
-].find((text) => text !== false);
-if (obstacle) { this.list([], obstacle); return; }
+      !figures.areCurrent && "Working out the arrows…",
+      arrows.length < sends.length && "Some of these arrows name a task that is not there.",
+      !this.period.validity.valid && "The period is a whole number of tasks.",
+    ].find((text) => text !== false);
+    if (obstacle) {
+      this.list([], obstacle);
+      return;
+    }
     try {
       const rules = await workspace.extend(arrows, period);
       const differ =
@@ -96,7 +99,7 @@ if (obstacle) { this.list([], obstacle); return; }
     if (this.rules.contains(document.activeElement)) this.element.focus();
     setChildren(this.rules, ...rules.map((rule) => this.button(rule)));
     this.note.textContent = note;
-    this.sheet.showGhost(this.paths, rules[0]?.arrows);
+    this.sheet.showGhost(rules[0] && { paths: this.paths, arrows: rules[0].arrows });
     if (document.activeElement === this.element) this.rules.querySelector("button")?.focus();
   }
 
@@ -106,7 +109,7 @@ if (obstacle) { this.list([], obstacle); return; }
       "button",
       {
         class: "quiet",
-        onfocus: () => this.sheet.showGhost(paths, rule.arrows),
+        onfocus: () => this.sheet.showGhost({ paths, arrows: rule.arrows }),
         onpointermove: () => button.focus({ preventScroll: true }),
         onclick: () => {
           this.close();
@@ -114,7 +117,7 @@ if (obstacle) { this.list([], obstacle); return; }
         },
       },
       html("b", {}, rule.name),
-      html("code", {}, rule.formula),
+      html("code", { title: rule.formula }, rule.formula),
       html("span", {}, `${rule.arrows.length} arrows${rule.asynchronous ? ", async" : ""}`),
     );
     return button;

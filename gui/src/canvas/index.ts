@@ -43,7 +43,13 @@ export function mountCanvas(stage: HTMLElement, panel: HTMLElement, workspace: W
   const inspector = new Inspector(
     panel,
     {
-      apply: (change) => session.inTurn(() => session.apply((document) => { change(document); return undefined; })),
+      apply: (change) =>
+        session.inTurn(() =>
+          session.apply((document) => {
+            change(document);
+            return undefined;
+          }),
+        ),
       notify: (message) => workspace.notify(message),
     },
     () => sheet.element.focus({ preventScroll: true }),

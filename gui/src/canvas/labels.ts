@@ -2,7 +2,7 @@
 
 import type { Diagnostic } from "../api/routes";
 import { html, icon, type Child } from "../dom";
-import { isWithin, keyOf, type Path } from "../edits/paths";
+import { isWithinAny, keyOf, type Path } from "../edits/paths";
 import { captionOf, columnFormula, inWords } from "./captions";
 import type { Item, Row } from "./layout";
 import { declarationKey, type Session } from "./session";
@@ -15,8 +15,6 @@ const ICONS: Record<string, string> = {
   plain: "M6 3C3.5 3 5.5 8 3 8c2.5 0 .5 5 3 5M10 3c2.5 0 .5 5 3 5-2.5 0-.5 5-3 5",
 };
 
-export const isSelected = (session: Session, path: Path): boolean => session.paths.some((some) => isWithin(path, some));
-
 function mark(problems: Pick<Diagnostic, "severity" | "message">[] = []): Child {
   if (problems.length === 0) return undefined;
   const severity = problems.some((problem) => problem.severity === "error") ? "error" : "warning";
@@ -24,22 +22,26 @@ function mark(problems: Pick<Diagnostic, "severity" | "message">[] = []): Child 
   return html("span", { class: `mark ${severity}`, role: "img", title, "aria-label": `${severity}: ${title}` }, "!");
 }
 
-/** Why a figure is not all that its step does. */
-function caveat({ figure }: Item, session: Session): string | undefined {
+/** Why there is nothing to see. */
+function absence({ figure }: Item, session: Session): string | undefined {
   if (figure?.problem) return figure.problem;
-  if (figure?.unreached) return "never reached";
-  if (figure && figure.arrows.length > MOST_ARROWS) return `some of ${figure.arrows.length} arrows`;
   if (!session.figures.areCurrent) return undefined;
   if (!figure) return "cannot be drawn";
   return figure.tasks.length === 0 ? "no task does this" : undefined;
 }
 
-function words(item: Item, session: Session, className: string, ...children: Child[]): HTMLElement {
+/** Why what there is to see is not what happens. */
+function caveat({ figure }: Item): string | undefined {
+  if (figure?.unreached) return "never reached";
+  return figure && figure.arrows.length > MOST_ARROWS ? `some of ${figure.arrows.length} arrows` : undefined;
+}
+
+function words(item: Item, session: Session, selected: Path[], className: string, ...children: Child[]): HTMLElement {
   const { step, path } = item;
   return html(
     "div",
     {
-      class: `step ${className} ${familyOf(step)}${isSelected(session, path) ? " selected" : ""}`,
+      class: `step ${className} ${familyOf(step)}${isWithinAny(path, selected) ? " selected" : ""}`,
       "data-path": keyOf(path),
       role: "group",
       "aria-label": inWords(step),
@@ -54,7 +56,7 @@ const lines = (texts: Child[]): HTMLElement =>
   html("div", { class: "lines" }, ...texts.map((text) => html("div", {}, text)));
 const note = (text: string): Child => text !== "" && html("span", { class: "note" }, text);
 
-export function labelsOf(row: Row, session: Session): Child[] {
+export function labelsOf(row: Row, session: Session, selected: Path[]): Child[] {
   switch (row.kind) {
     case "tasks":
       return [row.isFree && html("span", { class: "invitation" }, "Drag to send"), html("div", { class: "strip" })];
@@ -62,12 +64,18 @@ export function labelsOf(row: Row, session: Session): Child[] {
       const captions = row.items.map((item) => {
         const { title, detail, note: who } = captionOf(item.step);
         const main = html("span", { class: "what" }, html("b", {}, title), ` ${detail}`);
-        return words(item, session, "caption", html("div", {}, main, row.items.length === 1 && note(who)));
+        return words(
+          item,
+          session,
+          selected,
+          "caption",
+          html("div", {}, main, row.items.length === 1 && note(caveat(item) ?? who)),
+        );
       });
-      const caveats = row.items.flatMap((item) => caveat(item, session) ?? []);
+      const absences = row.items.flatMap((item) => absence(item, session) ?? []);
       return [
         html("div", { class: "captions" }, ...captions),
-        caveats[0] && html("span", { class: "caveat" }, caveats[0]),
+        absences[0] && html("span", { class: "absence", title: absences[0] }, absences[0]),
       ];
     }
     case "heading": {
@@ -76,7 +84,7 @@ export function labelsOf(row: Row, session: Session): Child[] {
       const title = item.step.kind === "reset" ? "Measure" : caption.title;
       const detail = caption.detail !== "" && html("code", {}, caption.detail);
       const symbol = icon(ICONS[familyOf(item.step)] ?? "");
-      return [words(item, session, "label", symbol, html("b", {}, title), detail, note(caption.note))];
+      return [words(item, session, selected, "label", symbol, html("b", {}, title), detail, note(caption.note))];
     }
     case "otherwise":
       return [html("div", { class: "label condition" }, html("b", {}, "Otherwise"))];
@@ -85,12 +93,14 @@ export function labelsOf(row: Row, session: Session): Child[] {
       const columns = (item.step.kind === "log" ? item.step.columns : []).map((column) =>
         html("span", {}, `${column.heading}  `, note(columnFormula(column))),
       );
-      return [words(item, session, "label", html("b", {}, "Log"), lines(columns), note(captionOf(item.step).note))];
+      return [
+        words(item, session, selected, "label", html("b", {}, "Log"), lines(columns), note(captionOf(item.step).note)),
+      ];
     }
     case "text":
-      return [words(row.items[0], session, "source", lines(row.lines))];
+      return [words(row.items[0], session, selected, "source", lines(row.lines))];
     case "comment":
-      return [lines(row.lines)];
+      return [html("div", { class: "lines", title: row.lines.join("\n") }, lines(row.lines))];
     case "declaration": {
       const { declaration, index } = row;
       const problems = mark(session.problems.get(declarationKey(index)));

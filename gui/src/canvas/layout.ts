@@ -73,7 +73,7 @@ function clipped(lines: string[]): string[] {
 function linesOf(text: string): string[] {
   const [first = "", ...rest] = text.split("\n");
   const indent = Math.min(...rest.filter((line) => line.trim()).map((line) => line.search(/\S/)));
-  const kept = rest.at(-1)?.trim().startsWith("}") ? "" : "  ";
+  const kept = first.includes("{") ? "" : "  ";
   return clipped([first, ...rest.map((line) => kept + line.slice(indent))]);
 }
 

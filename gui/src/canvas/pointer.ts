@@ -1,12 +1,13 @@
 // What the mouse, a pen or a finger does on the sheet.
 
 import { liesInside, move } from "../edits/arrange";
-import { between, isSame, type Path } from "../edits/paths";
+import { between, isSame, isWithinAny, type Path } from "../edits/paths";
 import { drawMessage } from "./draw_message";
-import { isSelected } from "./labels";
+
 import { itemsOf, middleOf, type Item, type Row, type TaskRow } from "./layout";
+import type { Point } from "./overlay";
 import type { Session } from "./session";
-import type { Point, Sheet } from "./sheet";
+import type { Sheet } from "./sheet";
 
 /** How far the pointer may slip in a click, and how near to an edge it scrolls. */
 const SLOP = 5;
@@ -123,7 +124,7 @@ export class Pointer {
     // The menu key has no position of its own, and leaves the selection alone.
     const row = event.button === 2 ? this.sheet.rowAt(point) : undefined;
     const item = row && this.itemAt(row, point);
-    if (item && !isSelected(session, item.path)) session.select(item.selects);
+    if (item && !isWithinAny(item.path, session.paths)) session.select(item.selects);
     if (row?.kind === "tasks" && !(session.place && isSame(session.place, row.place))) session.moveTo(row.place);
     this.hooks.openMenu(event.clientX, event.clientY);
   }
@@ -149,7 +150,16 @@ export class Pointer {
 
     if (row?.kind === "tasks") {
       const task = sheet.isInGutter(start) ? undefined : sheet.columns.taskAt(start.x);
-      if (task === undefined) return { click: () => this.pick(row, []), begin };
+      if (task === undefined)
+        return {
+          click: () =>
+            this.pick(
+              row,
+              [],
+              sheet.columns.nearest(Math.max(start.x, sheet.element.scrollLeft + sheet.columns.gutter)),
+            ),
+          begin,
+        };
       const picked = session.place && isSame(session.place, row.place) ? session.picked : [];
       const toggled = picked.includes(task) ? picked.filter((other) => other !== task) : [...picked, task];
       return {
@@ -162,7 +172,7 @@ export class Pointer {
 
     const item = row && this.itemAt(row, start);
     if (!item) return { click: () => session.select([]), begin };
-    const wasSelected = item.selects.every((path) => isSelected(session, path));
+    const wasSelected = item.selects.every((path) => isWithinAny(path, session.paths));
     const click = (): void => {
       const { anchor, paths, document } = session;
       if (event.shiftKey && anchor) {
@@ -176,13 +186,8 @@ export class Pointer {
     return { click, begin: () => this.carry(isChosen ? session.paths : item.selects) };
   }
 
-  private pick(
-    row: TaskRow,
-    tasks: number[],
-    at = this.sheet.view.tasks.includes(this.session.task) ? this.session.task : undefined,
-  ): void {
-    const { element, columns } = this.sheet;
-    this.session.task = at ?? columns.nearest(element.scrollLeft + columns.gutter + columns.pitch);
+  private pick(row: TaskRow, tasks: number[], at: number): void {
+    this.session.task = at;
     this.session.moveTo(row.place, tasks);
   }
 

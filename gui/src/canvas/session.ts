@@ -47,7 +47,9 @@ export class Session {
     workspace.onReading((reading) => this.receive(reading));
     workspace.onCursor((at) => {
       const path = pathAtOffset(this.document, at);
-      this.set(path ? [path] : []);
+      const paths = path ? [path] : [];
+      if (!this.place && paths.map(keyOf).join() === this.paths.map(keyOf).join()) return;
+      this.set(paths);
       this.changed(true);
     });
   }

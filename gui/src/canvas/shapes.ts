@@ -7,10 +7,10 @@ import { attributesOf } from "./captions";
 import { RADIUS, type Columns } from "./columns";
 
 /** Beyond this they are a blur, and only slow to paint. */
-export const MOST_ARROWS = 1200;
+export const MOST_ARROWS = 400;
 
 /** The tasks that are in view, which are neighbours. */
-export interface Window {
+export interface View {
   columns: Columns;
   tasks: number[];
 }
@@ -28,18 +28,20 @@ export function taskShape(columns: Columns, task: number, y: number, className: 
 
 /** From the circles at the height `top` to those at `bottom`. */
 export function arrowShapes(
-  view: Window,
+  view: View,
   arrows: readonly Arrow[],
   top: number,
   bottom: number,
   className: string,
 ): SVGGElement {
   const [first = 0, last = 0] = [view.tasks[0], view.tasks.at(-1)];
-  // An odd stride does not fall in step with a task count that is a power of two.
-  const stride = Math.ceil(arrows.length / MOST_ARROWS) | 1;
-  const seen = arrows.filter(
-    (arrow, nth) => nth % stride === 0 && Math.max(...arrow) >= first && Math.min(...arrow) <= last,
+  const isInView = (task: number): boolean => first <= task && task <= last;
+  const candidates = arrows.filter((arrow) =>
+    arrows.length > MOST_ARROWS ? arrow.some(isInView) : Math.max(...arrow) >= first && Math.min(...arrow) <= last,
   );
+  // An odd stride does not fall in step with a task count that is a power of two.
+  const stride = Math.ceil(candidates.length / MOST_ARROWS) | 1;
+  const seen = candidates.filter((_, nth) => nth % stride === 0);
   const clearance = view.columns.radius + 1;
   let [shafts, heads] = ["", ""];
   const point = (x: number, y: number): string => `${x.toFixed(1)} ${y.toFixed(1)}`;
@@ -81,7 +83,7 @@ export function styleOf(step: Step, figure: Figure | undefined): string {
 }
 
 /** For a step without arrows: its tasks, joined by a bar if they act together. */
-export function memberShapes(view: Window, step: Step, figure: Figure, y: number): SVGGElement {
+export function memberShapes(view: View, step: Step, figure: Figure, y: number): SVGGElement {
   const actTogether = step.kind === "synchronize" || familyOf(step) === "collective";
   const groups = actTogether ? (figure.groups ?? [figure.tasks]).filter((group) => group.length > 1) : [];
   // The bars of groups that interleave go at different heights.

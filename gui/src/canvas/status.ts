@@ -1,7 +1,7 @@
 // The line below the sheet: says where the cursor is, also to screen readers, and offers the likeliest next commands.
 
 import { html, setChildren } from "../dom";
-import { asMeasurement } from "../edits/measure";
+import { asMeasurement, obstacleTo } from "../edits/measure";
 import { keyOf, stepAt, stepsAt } from "../edits/paths";
 import { inWords } from "./captions";
 import { appliesNow, arrowsToExtend, commands as all, type Command, type Context } from "./commands";
@@ -29,7 +29,7 @@ function situation(session: Session): string {
 function offers(session: Session): Command[] {
   if (session.sender !== undefined) return [];
   if (session.picked.length > 0) return [all.compute, all.wait, all.synchronize, all.multicast, all.reduce];
-  const isMeasured = asMeasurement(session.document, session.paths) !== undefined;
+  const isMeasured = session.paths.length === 0 || obstacleTo(session.document, session.paths) !== undefined;
   const likely: Command[] = [all.repeat, all.forEach, ...(isMeasured ? [] : [all.measure]), all.unwrap];
   return likely.filter((command) => appliesNow(command, session));
 }

@@ -18,8 +18,10 @@ export function leaveComments(document: ProgramDocument, place: Place, comments:
   if (comments.every((line) => line === null)) return;
   const body = bodyAround(document, place);
   const later = document.sentences.slice((place[0] ?? 0) + 1).flatMap((sentence) => sentence.steps);
-  const next = stepAt(document, place) ?? (body ? undefined : later[0]);
-  const holder = body ?? document;
+  const sentence = document.sentences[place[0] ?? 0];
+  const enclosure = body ?? (sentence?.closing?.length && sentence.steps.length > 0 ? sentence : undefined);
+  const next = stepAt(document, place) ?? (enclosure ? undefined : later[0]);
+  const holder = enclosure ?? document;
   if (next) next.comments = [...comments, ...(next.comments ?? [])];
   else holder.closing = [...comments, ...(holder.closing ?? [])];
 }

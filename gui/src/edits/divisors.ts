@@ -33,6 +33,8 @@ export function nameCounts(document: ProgramDocument, loops: Repeat[]): void {
   }
 }
 
+const withoutBlanks = (code: string): string => code.replace(/\s/g, "");
+
 function measuredLoops(document: ProgramDocument): Map<Log, Repeat[]> {
   const bodies = withInner(document.sentences.flatMap(({ steps }) => steps)).flatMap(bodiesOf);
   const measured = new Map<Log, Repeat[]>();
@@ -52,8 +54,8 @@ export function keepingDivisors<Result>(document: ProgramDocument, edit: () => R
   for (const [log, loops] of measuredLoops(document)) {
     const value = timePerRepetition(loops);
     for (const column of log.columns) {
-      if (column.value === value && (loops.length > 0 || column.heading === TIME)) {
-        followed.set(column, { value, depth: loops.length });
+      if (withoutBlanks(column.value) === withoutBlanks(value) && (loops.length > 0 || column.heading === TIME)) {
+        followed.set(column, { value: column.value, depth: loops.length });
       }
     }
   }

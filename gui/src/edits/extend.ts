@@ -24,8 +24,8 @@ const settingsOf = ({ message, receiving, unsuspecting }: Partial<Send>): string
 /** The sends whose settings are no longer those of a new arrow, one for each choice of settings. */
 export function customised(sends: Send[]): Send[] {
   const all = sends.map(settingsOf);
-const usual = settingsOf({ message: newMessage() });
-return sends.filter((_, nth) => all[nth] !== usual && all.indexOf(found(all[nth])) === nth);
+  const usual = settingsOf({ message: newMessage() });
+  return sends.filter((_, nth) => all[nth] !== usual && all.indexOf(found(all[nth])) === nth);
 }
 
 export function extend(document: ProgramDocument, paths: readonly Path[], rule: Rule): Step[] {

@@ -1,11 +1,24 @@
 // A measurement is a `reset` step, the next `log` step of its list, and what lies between them.
 
-import type { Column, ForEach, Log, ProgramDocument,  Step, Tasks } from "../api/document";
+import type { Column, ForEach, Log, ProgramDocument, Step, Tasks } from "../api/document";
 import { ALL } from "./create";
 import { endOfMeasurement, loopsIn, nameCounts, TIME, TIME_PER_REPETITION, timePerRepetition } from "./divisors";
 import { isNumeral } from "./names";
 
-import { enclosing, found, indexOf, isCompound, isSame, listOf, siblingsOf, stepAt, withInner } from "./paths";
+import {
+  compare,
+  enclosing,
+  found,
+  indexOf,
+  isCompound,
+  isSame,
+  listOf,
+  siblingsOf,
+  stepAt,
+  stepsAt,
+  walk,
+  withInner,
+} from "./paths";
 import type { Path } from "./paths";
 
 /** If the steps are just one measurement, perhaps with a barrier before it. */
@@ -39,15 +52,13 @@ function timekeeper(steps: Step[]): { tasks: Tasks; needsBarrier: boolean } {
   return { tasks: { kind: "one", task }, needsBarrier: links[0]?.from !== task };
 }
 
-
-
 /** The columns for a measurement around the whole of this loop, if its iterations can be counted. */
 function columnsAround(document: ProgramDocument, loop: Step): Column[] | undefined {
   const loops = loopsIn([loop]) ?? [];
-if (loops.length > 0) {
-nameCounts(document, loops);
-return [{ value: timePerRepetition(loops), aggregate: "median", heading: TIME_PER_REPETITION }];
-}
+  if (loops.length > 0) {
+    nameCounts(document, loops);
+    return [{ value: timePerRepetition(loops), aggregate: "median", heading: TIME_PER_REPETITION }];
+  }
   if (loop.kind === "timed" && loop.body.steps.every(({ kind }) => kind === "send" || kind === "await")) {
     return [
       { value: "1E6*total_msgs/elapsed_usecs", aggregate: "median", heading: "Messages sent and received per second" },
@@ -57,14 +68,30 @@ return [{ value: timePerRepetition(loops), aggregate: "median", heading: TIME_PE
   return undefined;
 }
 
+const COUNTERS = /elapsed_usecs|(msgs|bytes)_(sent|received)|total_(msgs|bytes)|bit_errors/i;
+
+/** There is one set of counters, so measurements cannot nest. */
+export function obstacleTo(document: ProgramDocument, paths: readonly Path[]): string | undefined {
+  if (withInner(stepsAt(document, paths)).some(({ kind }) => kind === "reset")) {
+    return "These steps reset the counters, which would spoil a measurement around them.";
+  }
+  const reads = (step: Step): boolean => step.kind === "log" && step.columns.some(({ value }) => COUNTERS.test(value));
+  const [next] =
+    walk(document).find(
+      ([step, path]) => compare(path, found(paths[0])) >= 0 && (step.kind === "reset" || reads(step)),
+    ) ?? [];
+  return next?.kind === "log"
+    ? "A later log already measures these steps, and another reset would spoil it."
+    : undefined;
+}
+
 /** `stretch` is neighbours in one list. A loop whose total time would say nothing is measured on the inside. */
 export function measure(document: ProgramDocument, stretch: readonly Path[]): Step[] {
   const start = found(stretch[0]);
   const siblings = found(siblingsOf(document, start));
   const steps = siblings.slice(indexOf(start), indexOf(start) + stretch.length);
-  if (withInner(steps).some(({ kind }) => kind === "reset")) {
-    throw new Error("These steps reset the counters, which would spoil a measurement around them.");
-  }
+  const obstacle = obstacleTo(document, stretch);
+  if (obstacle) throw new Error(obstacle);
   const only = steps.length === 1 ? steps[0] : undefined;
   const around = only && columnsAround(document, only);
   if (only && !around && ["for_each", "timed", "repeat"].includes(only.kind) && isCompound(only)) {
@@ -117,5 +144,3 @@ export function tabulate(loop: ForEach, outer: Step[], added?: Log): void {
     }
   }
 }
-
-

@@ -13,6 +13,7 @@ export const indexOf = (path: Path): number => path.at(-1) ?? 0;
 export const after = (path: Path): Place => [...listOf(path), indexOf(path) + 1];
 export const keyOf = (path: Path): string => path.join(".");
 export const isWithin = (path: Path, outer: Path): boolean => outer.every((part, depth) => path[depth] === part);
+export const isWithinAny = (path: Path, outer: readonly Path[]): boolean => outer.some((some) => isWithin(path, some));
 export const isSame = (one: Path, other: Path): boolean => one.length === other.length && isWithin(one, other);
 
 /** In the order of the text. */

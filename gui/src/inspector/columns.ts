@@ -57,7 +57,7 @@ export function columnSections(logs: Subjects<Log>): Section[] {
         line({ ...column.text("value", "Value"), choices: VALUES }),
         line({ ...column.text("aggregate", "Aggregate", "every value"), choices: AGGREGATES }),
         line({
-          ...column.text("across", "Across tasks", "not combined"),
+          ...column.text("across", "Across", "tasks not combined"),
           choices: choicesOf("maximum", "minimum", "mean", "sum"),
         }),
         ...(column.all.some(({ lookup }) => lookup)

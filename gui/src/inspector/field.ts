@@ -77,6 +77,7 @@ export class Field {
     } else {
       if (input.value !== (value ?? "")) input.value = value ?? "";
       input.placeholder = value === undefined ? "several" : hint;
+      if (input instanceof HTMLInputElement) input.title = input.value;
       this.fit();
     }
   }

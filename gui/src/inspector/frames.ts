@@ -3,14 +3,13 @@
 import type { If, Repeat, Timed } from "../api/document";
 import { commentsAtEndOf } from "../edits/comments";
 
-import { found,  withInner } from "../edits/paths";
+import { found, withInner } from "../edits/paths";
 import { bare, line, type Line, type Subjects } from "./form";
 import { durationLine } from "./quantities";
 
 const SYNCHRONIZE = "Synchronize after the warm-up";
 
 export function repeatLines(loops: Subjects<Repeat>): Line[] {
-  
   const warmups = loops.control(
     { name: "Warm-ups", type: "code", hint: "none" },
     (loop) => loop.warmups,

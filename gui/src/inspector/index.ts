@@ -4,31 +4,7 @@ import { html, setChildren } from "../dom";
 import { Field, type Editor } from "./field";
 import type { Form, Line, Section } from "./form";
 import "./inspector.css";
-
-/** Moves no element that stays, since that would take the focus from it. */
-function arrange(parent: Element, children: Element[]): void {
-  for (const child of [...parent.children]) if (!children.includes(child)) child.remove();
-  for (const [index, child] of children.entries()) {
-    if (parent.children[index] !== child) parent.insertBefore(child, parent.children[index] ?? null);
-  }
-}
-
-/** Holds what was asked for since the last sweep. */
-class Cache<Thing> {
-  private old = new Map<string, Thing>();
-  private used = new Map<string, Thing>();
-
-  get(key: string, make: () => Thing): Thing {
-    const thing = this.old.get(key) ?? make();
-    this.used.set(key, thing);
-    return thing;
-  }
-
-  sweep(): void {
-    this.old = this.used;
-    this.used = new Map();
-  }
-}
+import { arrange, Cache } from "./reuse";
 
 export class Inspector {
   private readonly heading = html("h2", { class: "bar" });
@@ -52,7 +28,7 @@ export class Inspector {
 
   show(form: Form): void {
     const hadFocus = this.body.contains(document.activeElement);
-    this.heading.textContent = form.title;
+    if (this.heading.textContent !== form.title) this.heading.textContent = form.title;
     setChildren(
       this.problems,
       ...form.problems.map(({ severity, message }) => html("p", { class: severity }, message)),

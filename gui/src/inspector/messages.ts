@@ -55,7 +55,7 @@ function attributeLines(ends: Subjects<Attributes>, inherits: boolean): Line[] {
     ),
     sizeLine(ends, {
       name: "Offset",
-      hint: "0",
+      hint: unsaid("0"),
       get: (end) => end.buffer?.offset,
       set: (end, offset) => placeIn(end, { offset }),
     }),

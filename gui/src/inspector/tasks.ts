@@ -54,7 +54,8 @@ export function taskLines<Key extends "tasks" | "peers">(
       step[key] = kind && converted(step[key], kind, freshName(key === "tasks" ? "t" : "r", wordsIn(step)));
     },
   );
-  const of = <Kind extends Tasks["kind"]>(kind: Kind) => steps.part((step) => found(step[key]?.kind === kind ? step[key] : undefined) as Extract<Tasks, { kind: Kind }>);
+  const of = <Kind extends Tasks["kind"]>(kind: Kind) =>
+    steps.part((step) => found(step[key]?.kind === kind ? step[key] : undefined) as Extract<Tasks, { kind: Kind }>);
   switch (chooser.value) {
     case "one":
       return [line(chooser), { label: "Task", controls: [of("one").text("task", `${name} task`)] }];
