@@ -7,10 +7,10 @@ const browser = await launchBrowser();
 after(() => browser.close());
 
 const MARKUP = "</text><img src=x id=planted>";
-const PROGRAM = `rest is "Seconds to sleep" and comes from "--rest" or "-r" with default 0.
+const PROGRAM = `last is "The last N" and comes from "--last" or "-l" with default 3.
 The backend declares "static int unused;".
-Task 0 sleeps for rest seconds then task 0 outputs "${MARKUP} on " and num_tasks.
-For each n in {1, 2, 1234567} {
+Task 0 outputs "${MARKUP} on " and num_tasks.
+For each n in {1}, {2}, {last} {
   task 0 logs the n as "N" and the mean of n*n as "${MARKUP}" then task 0 computes aggregates
 }
 `;
@@ -39,9 +39,12 @@ test("a run", async (t) => {
   });
 
   await t.test("gives outputs, plots and tables, as text", async () => {
+    await page.getByRole("tab", { name: "Preview" }).click();
+    await page.getByRole("button", { name: /^Options/ }).click();
+    await page.getByRole("textbox", { name: /^--last/ }).fill("1234567");
     await press("Run");
     await press("Run it");
-    await says("Ran 2 tasks over sockets.");
+    await says("Ran 2 tasks over sockets, with --last 1234567.");
     assert.equal(await results.getByRole("region", { name: "Output" }).locator("pre").textContent(), `${MARKUP} on 2`);
     const cells = await results.getByRole("cell").allTextContents();
     assert.deepEqual(cells.slice(0, 5), ["1", "1", "2", "4", "1234567"]);
@@ -58,12 +61,11 @@ test("a run", async (t) => {
     assert.equal(await mark.isVisible(), false);
   });
 
-  await t.test("can be stopped", async () => {
-    await page.getByRole("tab", { name: "Preview" }).click();
-    await page.getByRole("button", { name: /^Options/ }).click();
-    await page.getByRole("textbox", { name: /^--rest/ }).fill("600");
+  await t.test("of a deadlock is warned of, and can be stopped", async () => {
+    await setText("All tasks t send a message to task t xor 1.");
     await press("Run");
-    await says(/with --rest 600…1 s/);
+    await results.getByText("may not end").waitFor();
+    await says(/running 2 tasks over sockets…\d+ s/);
     await press("Stop");
     await says("Stopped.");
   });

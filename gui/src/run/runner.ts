@@ -25,6 +25,10 @@ async function isTrusted(code: string): Promise<boolean> {
   return (await choose("Run the embedded code?", body, ["Run it"])) !== undefined;
 }
 
+function hiddenWarning(text: string): HTMLElement {
+  return html("div", { class: "verdict warning", hidden: true }, icon(ICONS.warning), text);
+}
+
 export class Runner {
   readonly started = new Signal();
   readonly element: HTMLElement;
@@ -38,12 +42,8 @@ export class Runner {
     "aria-label": "State of the run",
     hidden: true,
   });
-  private readonly outdated = html(
-    "div",
-    { class: "verdict warning", hidden: true },
-    icon(ICONS.warning),
-    "The program or its settings have changed since this run.",
-  );
+  private readonly outdated = hiddenWarning("The program or its settings have changed since this run.");
+  private readonly mayHang = hiddenWarning("The preview shows a fault, so this run may not end until you stop it.");
   private readonly body = html("div", {
     class: "results-body",
     tabindex: 0,
@@ -64,6 +64,7 @@ export class Runner {
       { class: "results", role: "tabpanel", "aria-label": "Results" },
       this.state,
       this.outdated,
+      this.mayHang,
       this.body,
     );
     this.controls = html("div", { class: "run-controls" }, this.backends, this.button);
@@ -73,7 +74,7 @@ export class Runner {
 
     this.button.addEventListener("click", () => (this.isRunning ? this.stop() : this.start()));
     this.backends.addEventListener("change", () => setPreference("backend", this.backends.value));
-    analysis.changed.listen(() => this.markIfOutdated());
+    analysis.changed.listen(() => this.updateWarnings());
     addEventListener("pagehide", () => this.stop());
   }
 
@@ -100,7 +101,7 @@ export class Runner {
     const backend = this.backends.value;
     const where = `${counted(job.tasks, "task")} over ${this.backends.selectedOptions[0]?.text ?? backend}`;
     const what = [where, ...(job.options?.length ? [`with ${job.options.join(" ")}`] : [])].join(", ");
-    this.markIfOutdated();
+    this.updateWarnings();
     setChildren(this.body);
     this.started.emit();
 
@@ -154,13 +155,16 @@ export class Runner {
 
   private setRunning(isRunning: boolean): void {
     this.isRunning = isRunning;
+    this.mayHang.hidden = true;
     this.button.title = isRunning ? `Stop the run (${spelled(STOP_KEYS)})` : `Run it here (${spelled(RUN_KEYS)})`;
     setChildren(this.button, icon(isRunning ? ICONS.stop : ICONS.run), isRunning ? "Stop" : "Run");
   }
 
-  private markIfOutdated(): void {
+  private updateWarnings(): void {
     // Saving under a name changes nothing that ran.
-    const { job } = this.analysis;
-    this.outdated.hidden = !this.job || isSameJob({ ...this.job, path: job.path }, job);
+    const { job, preview } = this.analysis;
+    const isCurrent = !this.job || isSameJob({ ...this.job, path: job.path }, job);
+    this.outdated.hidden = isCurrent;
+    this.mayHang.hidden = !(this.isRunning && isCurrent && preview?.answer?.verdict === "fault");
   }
 }
