@@ -3,7 +3,8 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 
-import { holdAnswers, launchBrowser, openStudio } from "./harness.js";
+import { openCanvas } from "./canvas_driver.js";
+import { holdAnswers, launchBrowser } from "./harness.js";
 
 const browser = await launchBrowser();
 after(() => browser.close());
@@ -15,23 +16,9 @@ Task 0 sends a size byte message to task 1.  # The first
 `;
 
 test("both sides", async (t) => {
-  const { page, editor, text, setText, settled, save, read } = await openStudio(t, browser, {
-    files: { "ping.ncptl": OPENED },
-  });
-  const canvas = page.getByRole("application", { name: "Drawing" });
+  const studio = await openCanvas(t, browser, { files: { "ping.ncptl": OPENED }, tasks: 8 });
+  const { page, editor, sheet: canvas, text, setText, settled, save, read } = studio;
   const steps = () => canvas.locator("[data-path]").evaluateAll((found) => found.map((step) => step.ariaLabel));
-  const drag = async (from, to) => {
-    const row = canvas.locator("[data-place]").last();
-    const middleOf = async (task) => {
-      const { x, y, width, height } = await row.locator(`[data-task="${task}"]`).boundingBox();
-      return [x + width / 2, y + height / 2];
-    };
-    const [start, end] = [await middleOf(from), await middleOf(to)];
-    await page.mouse.move(...start);
-    await page.mouse.down();
-    await page.mouse.move(...end, { steps: 3 });
-    await page.mouse.up();
-  };
   const state = async () => {
     await settled();
     return { text: await text(), steps: await steps() };
@@ -44,7 +31,7 @@ test("both sides", async (t) => {
     assert.equal(opened.text, OPENED);
     assert.equal(opened.steps.length, 1);
 
-    await drag(1, 3);
+    await studio.draw("0.1", 1, 3);
     const drawn = await state();
     assert.match(
       drawn.text,
@@ -84,7 +71,7 @@ test("both sides", async (t) => {
     await editor.press("ControlOrMeta+Home");
     await page.keyboard.press("ArrowRight");
     await settled();
-    await drag(2, 4);
+    await studio.draw("0.1", 2, 4);
     await settled();
     await editor.press("#");
     assert.match(await text(), /^## A ping.*task 4/s);
@@ -94,7 +81,8 @@ test("both sides", async (t) => {
     await setText(OPENED);
     await settled();
     const held = await holdAnswers(page, "write");
-    await drag(1, 3);
+    await canvas.locator("[data-path]").first().click();
+    await page.keyboard.press("Delete");
     await held.first;
     await editor.press("ControlOrMeta+End");
     await page.keyboard.type("#");

@@ -24,7 +24,12 @@ export function header(parts: HeaderParts): HTMLElement {
   return html(
     "header",
     { class: "header" },
-    html("h1", {}, html("span", { class: "logo" }, icon(ICONS.logo)), html("span", { class: "brand" }, "Parlance")),
+    html(
+      "h1",
+      { "aria-label": "Parlance studio" },
+      html("span", { class: "logo" }, icon(ICONS.logo)),
+      html("span", { class: "brand" }, "Parlance"),
+    ),
     html(
       "div",
       { class: "menus" },

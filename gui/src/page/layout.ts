@@ -11,6 +11,9 @@ const OUTPUTS = ["Preview", "Results"] as const;
 const VIEWS = ["Canvas", "Text", ...OUTPUTS] as const;
 type View = (typeof VIEWS)[number];
 
+/** The width that the stage and the side panel need to stand side by side. */
+const LEAST_PIXELS_SIDE_BY_SIDE = 700;
+
 export interface Panes {
   editor: HTMLElement;
   preview: HTMLElement;
@@ -21,12 +24,13 @@ export interface Panes {
 /** Room for the side panel and 16 tasks, if the window can spare it. */
 function usualCanvasPercent(): number {
   const PIXELS = 830;
-  return Math.min(Math.max((100 * PIXELS) / innerWidth, 52), 63);
+  const [LEAST, MOST] = [52, 63];
+  const hasRoomForBoth = (MOST / 100) * innerWidth > LEAST_PIXELS_SIDE_BY_SIDE + 20;
+  return hasRoomForBoth ? Math.min(Math.max((100 * PIXELS) / innerWidth, LEAST), MOST) : LEAST;
 }
 
 /** In a slim pane, the side panel goes under the stage. */
 function canvasPane(stage: HTMLElement, panel: HTMLElement): HTMLElement {
-  const LEAST_PIXELS_SIDE_BY_SIDE = 700;
   const pane = html("section", { class: "pane canvas-pane", "aria-label": "Canvas" }, stage, panel);
   new ResizeObserver(() => pane.classList.toggle("slim", pane.clientWidth < LEAST_PIXELS_SIDE_BY_SIDE)).observe(pane);
   return pane;
