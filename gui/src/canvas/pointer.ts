@@ -15,13 +15,15 @@ const EDGE = 18;
 
 interface Drag {
   move(point: Point): void;
-  drop?(): void;
+  /** The edit that letting go makes, if any. */
+  drop?(): (() => unknown) | undefined;
 }
 
 interface Press {
   id: number;
   start: Point;
   latest: PointerEvent;
+  perform(job: () => unknown): void;
   click(): void;
   begin(): Drag;
   drag?: Drag;
@@ -70,7 +72,13 @@ export class Pointer {
       event.clientX - left >= sheet.element.clientWidth || event.clientY - top >= sheet.element.clientHeight;
     if (event.button !== 0 || !event.isPrimary || isOnScrollbar) return;
     const start = sheet.pointOf(event);
-    this.press = { id: event.pointerId, start, latest: event, ...this.meaningOf(event, start) };
+    this.press = {
+      id: event.pointerId,
+      start,
+      latest: event,
+      perform: this.session.performer(),
+      ...this.meaningOf(event, start),
+    };
     if (event.pointerType !== "mouse") sheet.element.focus({ preventScroll: true });
     sheet.element.setPointerCapture(event.pointerId);
   }
@@ -97,8 +105,9 @@ export class Pointer {
     const { press } = this;
     if (press?.id !== event.pointerId) return;
     this.cancel();
-    if (press.drag) press.drag.drop?.();
-    else press.click();
+    const edit = press.drag?.drop?.();
+    if (edit) press.perform(edit);
+    if (!press.drag) press.click();
   }
 
   private scrollAtEdge(press: Press): void {
@@ -201,7 +210,7 @@ export class Pointer {
       },
       drop: () => {
         const place = sheet.layout.placeFor(row, [...senders, receiver]);
-        if (receiver !== from) session.perform(() => drawMessage(session, place, senders, receiver));
+        return receiver === from ? undefined : () => drawMessage(session, place, senders, receiver);
       },
     };
   }
@@ -218,7 +227,7 @@ export class Pointer {
       },
       drop: () => {
         const place = drop && sheet.layout.placeFor(drop, []);
-        if (place) session.perform(() => session.apply((document) => move(document, paths, place)));
+        return place && (() => session.apply((document) => move(document, paths, place)));
       },
     };
   }

@@ -4,7 +4,18 @@ import type { ProgramDocument, Step } from "../api/document";
 import type { Diagnostic } from "../api/routes";
 import { dropEmptySentences } from "../edits/arrange";
 import { keepingDivisors } from "../edits/divisors";
-import { after, endOf, indexOf, keyOf, outermost, pathAtOffset, pathsOf, siblingsOf, stepAt } from "../edits/paths";
+import {
+  after,
+  endOf,
+  indexOf,
+  keyOf,
+  outermost,
+  pathAtOffset,
+  pathsOf,
+  siblingsOf,
+  stepAt,
+  walk,
+} from "../edits/paths";
 import type { Path, Place } from "../edits/paths";
 import type { Reading, Workspace } from "../workspace";
 import { Figures } from "./figures";
@@ -76,6 +87,8 @@ export class Session {
   select(paths: readonly Path[], anchor = paths[0], head = anchor): void {
     this.set(outermost(paths));
     [this.anchor, this.head] = [anchor, head];
+    // A press may have outlasted the steps that it was on.
+    this.dropWhatIsGone();
     this.reveal();
     this.changed(true);
   }
@@ -104,6 +117,20 @@ export class Session {
   /** In turn, telling the user of a failure. */
   perform(job: () => unknown): void {
     this.inTurn(job).catch((error: unknown) => this.workspace.notify(messageOf(error)));
+  }
+
+  /** For a gesture that begins now: like `perform`, unless an edit has by then moved the steps that it aimed at. */
+  performer(): (job: () => unknown) => void {
+    const outline = (): string =>
+      walk(this.document)
+        .map(([, path]) => keyOf(path))
+        .join();
+    const aimedAt = outline();
+    return (job) =>
+      this.perform(() => {
+        if (outline() !== aimedAt) throw new Error("The drawing changed under the pointer. Try again.");
+        return job();
+      });
   }
 
   /** Call it in turn. */
