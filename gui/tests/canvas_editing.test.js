@@ -88,6 +88,18 @@ test("editing", async (t) => {
     await canvas.expect(`${reps(100)} ${PING_PONG}`);
   });
 
+  await t.test("a divisor of the user's own follows its loop too", async () => {
+    const program = (loop, count) =>
+      `task 0 resets its counters then ${loop} then task 0 logs elapsed_usecs/${count} as "Step"`;
+    const loop = (count) => `for ${count} repetitions { all tasks synchronize }`;
+    await canvas.load(program(loop(5), 5));
+    await canvas.select("0.1");
+    await canvas.choose("Wrap", "Block");
+    await canvas.select("0.1.0.0");
+    await canvas.set("Settings", "Repetitions", "2 * 4");
+    await canvas.expect(program(`{ ${loop("2*4")} }`, "(2*4)"));
+  });
+
   await t.test("what no one task sees whole is timed by all, with a row for each size", async () => {
     await canvas.load("Task 0 multicasts a 1 kilobyte message to all other tasks");
     await canvas.keys("Control+a f m");

@@ -31,13 +31,16 @@ export function overlayShapes(view: View, overlay: Overlay, session: Session, cu
   const draft = overlay.draft ?? (cursor && senders && { row: cursor, senders, receiver: current });
   const circle = (row: TaskRow, task: number, className: string, below = 0): SVGElement =>
     taskShape(columns, task, middleOf(row) + below, className);
+  // Its indentation tells which frame the place is in.
   const rule = (row: TaskRow, className: string): SVGElement =>
     svg("path", {
       class: className,
-      d: `M${columns.gutter - 4} ${middleOf(row)}H${columns.xOf(columns.count - 1) + RADIUS + 4}`,
+      d: `M${columns.leftOf(row.depth) + 8} ${middleOf(row)}H${columns.xOf(columns.count - 1) + RADIUS + 4}`,
     });
 
-  const shapes: Child[] = [drop && rule(drop, "caret drop"), cursor && rule(cursor, "caret")];
+  const shapes: Child[] = [drop && rule(drop, "caret drop"), cursor && !cursor.isFree && rule(cursor, "caret")];
+  const pointedAt = draft?.row ?? hover?.row;
+  if (pointedAt && !pointedAt.isOpen) shapes.push(rule(pointedAt, "caret"));
   for (const row of new Set([hover?.row, cursor, draft?.row])) {
     if (row && (!row.isOpen || row === cursor)) shapes.push(...view.tasks.map((task) => circle(row, task, "shown")));
   }

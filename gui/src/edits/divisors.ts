@@ -3,7 +3,7 @@
 import type { Column, Log, ProgramDocument, Repeat, Step } from "../api/document";
 import { isNumeral, operand } from "./names";
 import { addParameter } from "./parameters";
-import { bodiesOf, withInner } from "./paths";
+import { bodiesOf, pathsOf, withInner } from "./paths";
 
 export const TIME = "Time (us)";
 export const TIME_PER_REPETITION = "Time per repetition (us)";
@@ -15,9 +15,16 @@ export function endOfMeasurement(steps: Step[], index: number): number | undefin
   return steps[end]?.kind === "log" ? end : undefined;
 }
 
+const unframed = (steps: Step[]): Step[] =>
+  steps.flatMap((step) =>
+    step.kind === "block" || step.kind === "let" || (step.kind === "if" && !step.otherwise)
+      ? unframed(step.body.steps)
+      : [step],
+  );
+
 /** The one counted loop among the steps, and those that are all of its body. Nothing if there is no telling. */
 export function loopsIn(steps: Step[]): Repeat[] | undefined {
-  const [loop, ...others] = steps.filter((step) => step.kind === "repeat");
+  const [loop, ...others] = unframed(steps).filter((step) => step.kind === "repeat");
   if (!loop) return [];
   if (others.length > 0 || loop.until) return undefined;
   return [loop, ...((loop.body.steps.length === 1 ? loopsIn(loop.body.steps) : undefined) ?? [])];
@@ -50,12 +57,12 @@ function measuredLoops(document: ProgramDocument): Map<Log, Repeat[]> {
 }
 
 export function keepingDivisors<Result>(document: ProgramDocument, edit: () => Result): Result {
-  const followed = new Map<Column, { value: string; depth: number }>();
+  const followed = new Map<Column, { value: string; loops: Repeat[] }>();
   for (const [log, loops] of measuredLoops(document)) {
     const value = timePerRepetition(loops);
     for (const column of log.columns) {
       if (withoutBlanks(column.value) === withoutBlanks(value) && (loops.length > 0 || column.heading === TIME)) {
-        followed.set(column, { value: column.value, depth: loops.length });
+        followed.set(column, { value: column.value, loops });
       }
     }
   }
@@ -64,11 +71,17 @@ export function keepingDivisors<Result>(document: ProgramDocument, edit: () => R
     for (const column of log.columns) {
       const before = followed.get(column);
       if (before?.value !== column.value) continue;
-      if (loops.length > before.depth) nameCounts(document, loops);
+      const hasUsualHeading = [TIME, TIME_PER_REPETITION].includes(column.heading);
+      // What the user's own heading means of a loop that has gone into another kind of loop, only the user knows.
+      if (
+        !hasUsualHeading &&
+        before.loops.some((loop) => !loops.includes(loop) && pathsOf(document, [loop]).length > 0)
+      )
+        continue;
+      if (loops.length > before.loops.length) nameCounts(document, loops);
       column.value = timePerRepetition(loops);
-      if (loops.length !== before.depth && [TIME, TIME_PER_REPETITION].includes(column.heading)) {
+      if (hasUsualHeading && loops.length !== before.loops.length)
         column.heading = loops.length > 0 ? TIME_PER_REPETITION : TIME;
-      }
     }
   }
   return result;
