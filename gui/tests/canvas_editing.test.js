@@ -72,6 +72,10 @@ test("editing", async (t) => {
     await canvas.load(PING_PONG);
     await canvas.keys("Control+a m");
     await canvas.expect(measured(PING_PONG, 'elapsed_usecs as "Time (us)"'));
+    await canvas.select("0.1");
+    await canvas.keys("l");
+    await canvas.expect(measured(`for 100 ${REPEAT} ${send(0, 1)} then ${send(1, 0)}`, 'elapsed_usecs as "Time (us)"'));
+    await canvas.keys("u");
     await canvas.select("0.1", "0.2");
     await canvas.keys("m");
     await page.getByText("already measures these steps").waitFor();

@@ -42,15 +42,21 @@ export function nameCounts(document: ProgramDocument, loops: Repeat[]): void {
 
 const withoutBlanks = (code: string): string => code.replace(/\s/g, "");
 
-function measuredLoops(document: ProgramDocument): Map<Log, Repeat[]> {
+interface Measured {
+  loops: Repeat[];
+  /** Nothing but one step lies between the reset and the log. */
+  isOneStep: boolean;
+}
+
+function measuredLoops(document: ProgramDocument): Map<Log, Measured> {
   const bodies = withInner(document.sentences.flatMap(({ steps }) => steps)).flatMap(bodiesOf);
-  const measured = new Map<Log, Repeat[]>();
+  const measured = new Map<Log, Measured>();
   for (const { steps } of [...document.sentences, ...bodies]) {
     for (const start of steps.keys()) {
       const end = endOfMeasurement(steps, start) ?? start;
       const log = steps[end];
       const loops = end > start ? loopsIn(steps.slice(start, end)) : undefined;
-      if (log?.kind === "log" && loops) measured.set(log, loops);
+      if (log?.kind === "log" && loops) measured.set(log, { loops, isOneStep: end === start + 2 });
     }
   }
   return measured;
@@ -58,7 +64,7 @@ function measuredLoops(document: ProgramDocument): Map<Log, Repeat[]> {
 
 export function keepingDivisors<Result>(document: ProgramDocument, edit: () => Result): Result {
   const followed = new Map<Column, { value: string; loops: Repeat[] }>();
-  for (const [log, loops] of measuredLoops(document)) {
+  for (const [log, { loops }] of measuredLoops(document)) {
     const value = timePerRepetition(loops);
     for (const column of log.columns) {
       if (withoutBlanks(column.value) === withoutBlanks(value) && (loops.length > 0 || column.heading === TIME)) {
@@ -67,10 +73,11 @@ export function keepingDivisors<Result>(document: ProgramDocument, edit: () => R
     }
   }
   const result = edit();
-  for (const [log, loops] of measuredLoops(document)) {
+  for (const [log, { loops, isOneStep }] of measuredLoops(document)) {
     for (const column of log.columns) {
       const before = followed.get(column);
       if (before?.value !== column.value) continue;
+      if (before.loops.length === 0 && !isOneStep) continue;
       const hasUsualHeading = [TIME, TIME_PER_REPETITION].includes(column.heading);
       // What the user's own heading means of a loop that has gone into another kind of loop, only the user knows.
       if (

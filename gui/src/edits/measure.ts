@@ -54,7 +54,7 @@ function timekeeper(steps: Step[]): { tasks: Tasks; needsBarrier: boolean } {
 
 /** The columns for a measurement around the whole of this loop, if its iterations can be counted. */
 function columnsAround(document: ProgramDocument, loop: Step): Column[] | undefined {
-  const loops = loopsIn([loop]) ?? [];
+  const loops = (loop.kind === "repeat" ? loopsIn([loop]) : undefined) ?? [];
   if (loops.length > 0) {
     nameCounts(document, loops);
     return [{ value: timePerRepetition(loops), aggregate: "median", heading: TIME_PER_REPETITION }];
