@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <limits>
+#include <tuple>
 
 #include "runtime/values/error.h"
 #include "runtime/values/text.h"
@@ -16,6 +17,15 @@ namespace parlance::support {
 
 namespace fs = std::filesystem;
 
+void take_permissions(int descriptor, const struct stat& model) {
+  // Only root can keep another's ownership, but anybody may keep a group that they are in.
+  if (::fchown(descriptor, model.st_uid, model.st_gid) != 0) {
+    std::ignore = ::fchown(descriptor, static_cast<uid_t>(-1), model.st_gid);
+  }
+  // A file system that has no permissions may refuse.
+  ::fchmod(descriptor, model.st_mode & ALLPERMS);
+}
+
 void write_file(const fs::path& path, std::string_view bytes, FileKind kind) {
   std::error_code ignored;
   // A device or a pipe is written as it is, and a link keeps pointing at its file.
@@ -23,9 +33,15 @@ void write_file(const fs::path& path, std::string_view bytes, FileKind kind) {
   const fs::path target = !in_place && fs::exists(path, ignored) ? fs::canonical(path, ignored) : path;
   const fs::path draft = in_place ? path : target.parent_path() / (".parlance-" + std::to_string(::getpid()) + ".tmp");
 
-  const int file =
-      ::open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, kind == FileKind::kExecutable ? 0777 : 0666);
+  struct stat earlier{};
+  const bool inherits = !in_place && kind == FileKind::kData && ::stat(target.c_str(), &earlier) == 0;
+  // The draft of a private file is never open to others.
+  const mode_t mode = inherits ? 0600 : kind == FileKind::kExecutable ? 0777 : 0666;
+  const int file = ::open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, mode);
   int failure = file >= 0 && values::write_whole(file, bytes) ? 0 : errno;
+  if (failure == 0 && inherits) {
+    take_permissions(file, earlier);
+  }
   if (file >= 0 && ::close(file) != 0 && failure == 0) {
     failure = errno;
   }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sys/stat.h>
+
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -8,7 +10,11 @@ namespace parlance::support {
 
 enum class FileKind : std::uint8_t { kData, kExecutable };
 
-/// Writes beside the file and then renames, so that a failure leaves the old one whole. Throws Error, naming the file.
+/// Gives an open file the mode and, as far as is allowed, the owner and group of the one that it will replace.
+void take_permissions(int descriptor, const struct stat& model);
+
+/// Writes beside the file and then renames, so that a failure leaves the old one whole. A data file keeps its
+/// permissions. Throws Error, naming the file.
 void write_file(const std::filesystem::path& path, std::string_view bytes, FileKind kind = FileKind::kData);
 void copy_file(const std::filesystem::path& from, const std::filesystem::path& to, FileKind kind = FileKind::kData);
 

@@ -28,11 +28,7 @@ class Simulation {
         model_(model),
         network_(network),
         budget_(setup.tasks),
-        files_(values::DataFiles::Reading::kOnce, [this](const std::string& text) {
-          if (setup_.scribe != nullptr) {
-            setup_.scribe->warn(text);
-          }
-        }) {}
+        files_(values::DataFiles::Reading::kOnce, [this](const std::string& text) { setup_.warn(text); }) {}
 
   Outcome simulate() {
     try {
@@ -206,6 +202,14 @@ class Simulation {
 };
 
 }  // namespace
+
+void Setup::warn(const std::string& text) const {
+  if (scribe != nullptr) {
+    scribe->warn(text);
+  } else if (on_warning) {
+    on_warning(text);
+  }
+}
 
 void check_task_limits(Int tasks) {
   if (tasks < 1 || tasks > kMostTasks) {

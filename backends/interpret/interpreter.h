@@ -49,8 +49,11 @@ struct Setup {
   std::function<void(const Progress&)> on_progress;  ///< called every few milliseconds
 
   MessageListener* message_listener = nullptr;
-  bool finds_critical_path = false;  ///< only on a modelled machine
-  Int tasks_per_node = 1;            ///< for NODE_OF; a modelled machine's own takes its place
+  bool finds_critical_path = false;                    ///< only on a modelled machine
+  Int tasks_per_node = 1;                              ///< for NODE_OF; a modelled machine's own takes its place
+  std::function<void(const std::string&)> on_warning;  ///< of a doubtful data file, if there is no scribe to tell
+
+  void warn(const std::string& text) const;
 };
 
 enum class Ending : std::uint8_t {

@@ -38,6 +38,14 @@ class Check(SystemTest):
         source = self.write("p.ncptl", "Task 0 asynchronously sends 17M messages to task 1.")
         self.assertIn("would be pending", self.parlance("check", source, "-n2", status=1).stderr)
 
+    def test_every_command_that_plans_warns_once_of_a_doubtful_cell(self):
+        self.write("sizes.txt", "8x\n")
+        source = self.write("p.ncptl", 'Task 0 sends a static_file_data("sizes.txt") byte message to task 1.')
+        for words in (["check"], ["draw", "-o", "p.svg"], ["stats", "-n2"], ["sim", "--explain"],
+                      ["trace", "--format", "goal", "-o", "p.goal"]):
+            with self.subTest(words[0]):
+                self.assertEqual(self.parlance(words[0], source, *words[1:]).stderr.count("8x"), 1)
+
     def test_each_kind_of_fault(self):
         for source, expected in (
                 ("Task 0 receives a message from task 1.", ["abandoned-wait"]),

@@ -174,6 +174,11 @@ class Previewing(StudioTest):
         self.assert_mentions("".join(warnings), '"a=5"', "embedded code")
         self.assertEqual(self.ask("preview", text=PING, tasks=2)["diagnostics"], [])
 
+    def test_a_preview_of_many_events_is_a_summary(self):
+        text = "For each size in {1, ..., 500} all tasks t send a size byte message to task t+1."
+        self.assertLess(len(self.ask("preview", text=text, tasks=16)["svg"]), 500_000)
+        self.assertGreater(len(self.ask("export", text=text, tasks=16, format="svg")["content"]), 1_000_000)
+
     def test_long_loops_are_shortened(self):
         for loop in ("For 1E12 repetitions ", "For 100 days "):
             self.assertIn("svg", self.ask("preview", text=loop + PING, tasks=16))

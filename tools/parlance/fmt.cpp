@@ -1,4 +1,3 @@
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -23,25 +22,12 @@ struct FmtOptions {
   bool check = false;
 };
 
-/// The draft is made in a private folder, so that a private program is never open to others.
+/// Renaming would replace a file that the user has protected.
 void replace_file(const std::string& path, std::string_view bytes) {
-  const auto require = [&](bool succeeded) {
-    if (!succeeded) {
-      throw Error("cannot write " + path + ": " + std::strerror(errno));
-    }
-  };
-  const fs::path target = fs::canonical(path);
-  struct stat old{};
-  require(::stat(target.c_str(), &old) == 0 && ::access(target.c_str(), W_OK) == 0 &&
-          ::access(target.parent_path().c_str(), W_OK) == 0);
-  const support::TemporaryFolder folder(target.parent_path());
-  const fs::path draft = folder.path() / target.filename();
-  support::write_file(draft, bytes);
-  // Only root can give a file away, but anybody can keep a group that they are in.
-  if (::chown(draft.c_str(), old.st_uid, old.st_gid) != 0) {
-    std::ignore = ::chown(draft.c_str(), static_cast<uid_t>(-1), old.st_gid);
+  if (::access(path.c_str(), W_OK) != 0) {
+    throw Error("cannot write " + path + ": " + std::strerror(errno));
   }
-  require(::chmod(draft.c_str(), old.st_mode & ALLPERMS) == 0 && ::rename(draft.c_str(), target.c_str()) == 0);
+  support::write_file(path, bytes);
 }
 
 /// The new layout shows the structure as it is, and so would bury this sign that the author meant another.

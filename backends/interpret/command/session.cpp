@@ -65,6 +65,7 @@ Outcome Session::run_with(Setup setup, Timing& timing, std::string label) {
   }
   label_ = std::move(label);
   setup.on_progress = [this](const Progress& progress) { on_progress(progress); };
+  setup.on_warning = [this](const std::string& text) { warn(text); };
   Outcome outcome = received_signal != 0 ? Outcome{.ending = Ending::kInterrupted, .signal = received_signal}
                                          : interpret(compilation_, setup, timing);
   flush();
@@ -123,6 +124,9 @@ void Session::flush() {
 }
 
 void Session::warn(const std::string& text) {
+  if (!warned_.insert(text).second) {
+    return;
+  }
   flush();
   clear_bar();
   values::write_whole(STDERR_FILENO, fmt::format("{}: warning: {}\n", compilation_.file.name(), text));

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <csignal>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -25,6 +26,8 @@ class Session {
 
   /// A line for standard output, which is written within a few milliseconds. Throws Error if that fails.
   void print_line(std::string_view line);
+
+  /// Once, however many runs give the same text.
   void warn(const std::string& text);
 
   /// Prints the faults, or how far an interrupted run got. Returns the exit status: 0, 1, or 128 + the signal.
@@ -44,6 +47,7 @@ class Session {
 
   const ir::Compilation& compilation_;
   std::map<int, struct sigaction> earlier_handlers_;
+  std::set<std::string> warned_;
   std::string label_;
   std::string unwritten_;
   Clock::time_point start_ = Clock::now();

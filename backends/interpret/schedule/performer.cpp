@@ -14,12 +14,7 @@ namespace parlance::interpret {
 Performer::Performer(const ir::Program& program, const Setup& setup)
     : program_(program),
       setup_(setup),
-      files_(values::DataFiles::Reading::kAfresh,
-             [this](const std::string& text) {
-               if (setup_.scribe != nullptr) {
-                 setup_.scribe->warn(text);
-               }
-             }),
+      files_(values::DataFiles::Reading::kAfresh, [this](const std::string& text) { setup_.warn(text); }),
       scope_(program, setup.tasks, files_, setup.tasks_per_node),
       gate_(setup.tasks) {}
 

@@ -11,6 +11,7 @@
 #include <deque>
 
 #include "runtime/values/text.h"
+#include "support/files.h"
 #include "tools/studio/exchange.h"
 #include "tools/studio/guard.h"
 
@@ -44,14 +45,6 @@ std::optional<struct stat> regular_file(const Descriptor& parent, const fs::path
   }
   check_regular(facts, path);
   return facts;
-}
-
-bool take_permissions(const Descriptor& file, const struct stat& model) {
-  // Only root can keep another's ownership, but anybody may keep a group that they are in.
-  if (::fchown(file.get(), model.st_uid, model.st_gid) != 0) {
-    [[maybe_unused]] const int ignored = ::fchown(file.get(), static_cast<uid_t>(-1), model.st_gid);
-  }
-  return ::fchmod(file.get(), model.st_mode & ALLPERMS) == 0;
 }
 
 }  // namespace
@@ -129,8 +122,11 @@ void Folder::write(const fs::path& resolved, std::string_view bytes) const {
   const std::string draft = fmt::format(".parlance-{}.tmp", new_token().substr(0, 16));
   const Descriptor file(
       ::openat(parent.get(), draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, earlier ? 0600 : 0666));
-  if (!file.is_open() || !values::write_whole(file.get(), bytes) || (earlier && !take_permissions(file, *earlier)) ||
-      ::fsync(file.get()) != 0 || ::renameat(parent.get(), draft.c_str(), parent.get(), name.c_str()) != 0) {
+  if (file.is_open() && earlier) {
+    support::take_permissions(file.get(), *earlier);
+  }
+  if (!file.is_open() || !values::write_whole(file.get(), bytes) || ::fsync(file.get()) != 0 ||
+      ::renameat(parent.get(), draft.c_str(), parent.get(), name.c_str()) != 0) {
     const int cause = errno;
     ::unlinkat(parent.get(), draft.c_str(), 0);
     fail("write", resolved, cause);

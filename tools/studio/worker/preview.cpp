@@ -10,6 +10,9 @@
 namespace parlance::studio {
 namespace {
 
+/// About a megabyte of SVG. The page does nothing else while the browser lays that out.
+constexpr Int kMostEvents = 4000;
+
 struct Preview {
   const char* verdict = "error";
   std::string summary;
@@ -43,7 +46,7 @@ Preview preview_of(const ir::Compilation& compilation, const Scenario& scenario)
     return preview;
   }
   try {
-    preview.svg = diagram::to_svg(simulation.draw());
+    preview.svg = diagram::to_svg(simulation.draw(kMostEvents));
   } catch (const Error& error) {
     // A fault that leaves nothing to draw is among the diagnostics already.
     if (report.faulty.empty()) {

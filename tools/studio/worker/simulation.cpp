@@ -46,10 +46,10 @@ check::Report Simulation::check() {
   return check::check_program(compilation_, {scenario_.tasks}, given_.setup, session_);
 }
 
-diagram::Scene Simulation::draw() {
+diagram::Scene Simulation::draw(Int most_events) {
   const network::ModelEntry& model = network::kModels.front();
   std::optional<network::Settled> settled;
-  diagram::DiagramOptions wishes;
+  diagram::DiagramOptions wishes{.most_events = most_events};
   if (scenario_.machine) {
     settled = scenario_.machine->settle(scenario_.tasks);
     wishes.is_timed = true;

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "backends/check/checker.h"
+#include "backends/diagram/options.h"
 #include "backends/diagram/scene.h"
 #include "backends/interpret/command/options.h"
 #include "backends/network/machine/description.h"
@@ -32,8 +33,8 @@ class Simulation {
   /// As `parlance check` at this task count.
   [[nodiscard]] check::Report check();
 
-  /// As `parlance draw`.
-  [[nodiscard]] diagram::Scene draw();
+  /// As `parlance draw` with that `--max-events`.
+  [[nodiscard]] diagram::Scene draw(Int most_events = diagram::kDefaultMostEvents);
 
  private:
   const ir::Compilation& compilation_;
