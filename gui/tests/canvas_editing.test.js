@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { openCanvas } from "./canvas_driver.js";
-import { eventually, launchBrowser } from "./harness.js";
+import { eventually, holdAnswers, launchBrowser } from "./harness.js";
 
 const browser = await launchBrowser();
 after(() => browser.close());
@@ -102,6 +102,63 @@ test("editing", async (t) => {
     await canvas.select("0.1.0.0");
     await canvas.set("Settings", "Repetitions", "2 * 4");
     await canvas.expect(program(`{ ${loop("2*4")} }`, "(2*4)"));
+  });
+
+  await t.test(
+    "a value that goes on after its divisor follows, and any other use of the count is pointed out",
+    async () => {
+      const program = (
+        count,
+      ) => `${reps(5)} task 0 resets its counters then for ${count} repetitions { ${PING_PONG} } then
+      task 0 logs elapsed_usecs/${count}/2 as "Latency" and reps/elapsed_usecs as "Rate"`;
+      await canvas.load(program("reps"));
+      await canvas.select("0.1");
+      await canvas.set("Settings", "Repetitions", "7");
+      await canvas.expect(program("7"));
+      await page.getByText("Check the value of “Rate”.").waitFor();
+    },
+  );
+
+  await t.test("a log that moves into its loop no longer divides by the count", async () => {
+    const start = "task 0 resets its counters then for 5 repetitions";
+    await canvas.load(`${start} { ${PING_PONG} } then task 0 logs elapsed_usecs/5 as "Time per repetition (us)"`);
+    await canvas.select("0.2");
+    await canvas.keys("Alt+ArrowUp");
+    await canvas.expect(`${start} { ${PING_PONG} then task 0 logs elapsed_usecs as "Time (us)" }`);
+  });
+
+  await t.test("a size that is no longer in bytes is not headed so", async () => {
+    const program = (unit, heading) =>
+      `for each size in {1, 2} { task 0 sends a size ${unit} message to task 1 then task 0 logs size as "${heading}" }`;
+    await canvas.load(program("byte", "Bytes"));
+    await canvas.select("0.0.0.0");
+    await canvas.set("Message", "Size unit", "word");
+    await canvas.expect(program("word", "size"));
+  });
+
+  await t.test("a barrier of some tasks does not stand in for a measurement's own", async () => {
+    const barrier = "tasks t such that t > 1 synchronize";
+    await canvas.load(`${barrier} then ${send(0, 1)}`);
+    await canvas.select("0.1");
+    await canvas.keys("m");
+    await canvas.expect(`${barrier} then all tasks synchronize then task 1 resets its counters then ${send(0, 1)} then
+      task 1 logs the median of elapsed_usecs as "Time (us)"`);
+  });
+
+  await t.test("a drag is given up if an edit that was under way moves its steps", async () => {
+    await canvas.load(`${PING_PONG} then ${send(2, 3)}`);
+    await canvas.select("0.0");
+    const [from, to] = [await canvas.centreOf(canvas.step("0.1")), await canvas.task("0.3", 0)];
+    const writing = await holdAnswers(page, "write", 1);
+    await canvas.keys("Delete");
+    await writing.first;
+    await page.mouse.move(from.x, from.y);
+    await page.mouse.down();
+    await page.mouse.move(to.x, to.y, { steps: 2 });
+    await page.mouse.up();
+    await writing.release();
+    await page.getByText("The drawing changed under the pointer").waitFor();
+    await canvas.expect(`${send(1, 0)} then ${send(2, 3)}`);
   });
 
   await t.test("what no one task sees whole is timed by all, with a row for each size", async () => {

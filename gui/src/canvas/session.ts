@@ -17,6 +17,7 @@ import {
   walk,
 } from "../edits/paths";
 import type { Path, Place } from "../edits/paths";
+import { keepingSizeColumns } from "../edits/size_columns";
 import type { Reading, Workspace } from "../workspace";
 import { Figures } from "./figures";
 
@@ -136,14 +137,18 @@ export class Session {
   /** Call it in turn. */
   async apply(edit: Edit): Promise<void> {
     let outcome: { paths: Path[]; place?: Place } | undefined;
+    const doubts: string[] = [];
     this.isEditing = true;
     try {
       await this.workspace.edit((document) => {
-        const result = keepingDivisors(document, () => edit(document));
+        const { result, doubted } = keepingDivisors(document, () => keepingSizeColumns(document, () => edit(document)));
+        doubts.push(...doubted.map((heading) => `“${heading}”`));
         dropEmptySentences(document);
         if (Array.isArray(result)) outcome = { paths: outermost(pathsOf(document, result)) };
         else if (result) outcome = { paths: [], place: result.place };
       });
+      if (doubts.length > 0)
+        this.workspace.notify(`The measured loop has changed. Check the value of ${doubts.join(" and ")}.`);
       if (outcome) this.set(outcome.paths, outcome.place);
       this.dropWhatIsGone();
       this.reveal();

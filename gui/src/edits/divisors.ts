@@ -62,34 +62,75 @@ function measuredLoops(document: ProgramDocument): Map<Log, Measured> {
   return measured;
 }
 
-export function keepingDivisors<Result>(document: ProgramDocument, edit: () => Result): Result {
-  const followed = new Map<Column, { value: string; loops: Repeat[] }>();
-  for (const [log, { loops }] of measuredLoops(document)) {
-    const value = timePerRepetition(loops);
-    for (const column of log.columns) {
-      if (withoutBlanks(column.value) === withoutBlanks(value) && (loops.length > 0 || column.heading === TIME)) {
-        followed.set(column, { value: column.value, loops });
-      }
-    }
-  }
+/** What follows the quotient that a value starts with, such as the `/2` that makes a round trip a latency. */
+function restAfter(quotient: string, value: string): string | undefined {
+  const ends = Array.from({ length: value.length + 1 }, (_, end) => end);
+  const end = ends.find((some) => withoutBlanks(value.slice(0, some)) === withoutBlanks(quotient));
+  const rest = value.slice(end);
+  return end !== undefined && /^\s*($|[-+/]|\*(?!\*))/.test(rest) ? rest : undefined;
+}
+
+/** A column that depends on its measurement's loops, as it was before an edit. */
+interface Dependent {
+  log: Log;
+  column: Column;
+  value: string;
+  loops: Repeat[];
+  quotient: string;
+  /** Absent if the value uses a count in some other way than to start with the quotient. */
+  rest?: string;
+}
+
+const namesAndNumbersIn = (code: string): string[] => code.toLowerCase().match(/\w+/g) ?? [];
+
+function dependents(document: ProgramDocument): Dependent[] {
+  return [...measuredLoops(document)].flatMap(([log, { loops }]) => {
+    const quotient = timePerRepetition(loops);
+    const counts = loops.flatMap(({ count }) => namesAndNumbersIn(count));
+    return log.columns.flatMap((column) => {
+      const { value, heading } = column;
+      const rest = restAfter(quotient, value);
+      const depends =
+        loops.length === 0
+          ? rest === "" && heading === TIME
+          : rest !== undefined || namesAndNumbersIn(value).some((word) => counts.includes(word));
+      return depends ? [{ log, column, value, loops, quotient, rest }] : [];
+    });
+  });
+}
+
+/** Says whether the column is still true. `now` is absent if the log no longer ends a measurement that can be read. */
+function follow(document: ProgramDocument, before: Dependent, now: Measured | undefined): boolean {
+  const { column, rest } = before;
+  const loops = now?.loops ?? [];
+  if (column.value !== before.value || timePerRepetition(loops) === before.quotient) return true;
+  if (before.loops.length === 0 && !now?.isOneStep) return true;
+  // The rest may divide by the count of a further loop already.
+  if (rest === undefined || (rest !== "" && loops.length > before.loops.length)) return false;
+  const hasUsualHeading = [TIME, TIME_PER_REPETITION].includes(column.heading);
+  // What the user's own heading means of a loop that has gone elsewhere, only the user knows.
+  const hasStrayed = before.loops.some((loop) => !loops.includes(loop) && pathsOf(document, [loop]).length > 0);
+  if (!hasUsualHeading && hasStrayed) return false;
+  if (loops.length > before.loops.length) nameCounts(document, loops);
+  column.value = timePerRepetition(loops) + rest;
+  if (hasUsualHeading && loops.length !== before.loops.length)
+    column.heading = loops.length > 0 ? TIME_PER_REPETITION : TIME;
+  return true;
+}
+
+/** `doubted` has the headings of the columns that the edit may have made wrong. */
+export function keepingDivisors<Result>(
+  document: ProgramDocument,
+  edit: () => Result,
+): { result: Result; doubted: string[] } {
+  const before = dependents(document);
   const result = edit();
-  for (const [log, { loops, isOneStep }] of measuredLoops(document)) {
-    for (const column of log.columns) {
-      const before = followed.get(column);
-      if (before?.value !== column.value) continue;
-      if (before.loops.length === 0 && !isOneStep) continue;
-      const hasUsualHeading = [TIME, TIME_PER_REPETITION].includes(column.heading);
-      // What the user's own heading means of a loop that has gone into another kind of loop, only the user knows.
-      if (
-        !hasUsualHeading &&
-        before.loops.some((loop) => !loops.includes(loop) && pathsOf(document, [loop]).length > 0)
-      )
-        continue;
-      if (loops.length > before.loops.length) nameCounts(document, loops);
-      column.value = timePerRepetition(loops);
-      if (hasUsualHeading && loops.length !== before.loops.length)
-        column.heading = loops.length > 0 ? TIME_PER_REPETITION : TIME;
-    }
+  const measured = measuredLoops(document);
+  const doubted: string[] = [];
+  for (const dependent of before) {
+    const { log, column } = dependent;
+    const isKept = log.columns.includes(column) && pathsOf(document, [log]).length > 0;
+    if (isKept && !follow(document, dependent, measured.get(log))) doubted.push(column.heading);
   }
-  return result;
+  return { result, doubted };
 }

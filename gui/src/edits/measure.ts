@@ -20,6 +20,7 @@ import {
   withInner,
 } from "./paths";
 import type { Path } from "./paths";
+import { BYTES, isSizeInBytes } from "./size_columns";
 
 /** If the steps are just one measurement, perhaps with a barrier before it. */
 export function asMeasurement(document: ProgramDocument, paths: readonly Path[]): [reset: Path, log: Path] | undefined {
@@ -103,8 +104,10 @@ export function measure(document: ProgramDocument, stretch: readonly Path[]): St
   const columns: Column[] = around ?? [{ value: "elapsed_usecs", aggregate: "median", heading: TIME }];
   if (tasks.kind === "all" && only?.kind !== "timed") for (const column of columns) column.across = "maximum";
   const log: Log = { kind: "log", tasks, columns };
+  const previous = siblings[indexOf(start) - 1];
   const hasBarrier =
-    siblings[indexOf(start) - 1]?.kind === "synchronize" || (only && "synchronize" in only && only.synchronize);
+    (previous?.kind === "synchronize" && previous.tasks.kind === "all") ||
+    (only && "synchronize" in only && only.synchronize);
   const barrier: Step[] = needsBarrier && !hasBarrier ? [{ kind: "synchronize", tasks: ALL }] : [];
   const measured: Step[] = [...barrier, { kind: "reset", tasks }, ...steps, log];
   siblings.splice(indexOf(start), steps.length, ...measured);
@@ -121,9 +124,6 @@ export function tabulate(loop: ForEach, outer: Step[], added?: Log): void {
   const logs = inner.filter((step) => step.kind === "log");
   const aggregates = inner.flatMap((step) => (step.kind === "aggregate" ? [step] : []));
   const loops = [...outer.filter((step) => step.kind === "for_each"), loop];
-  const sized = inner.flatMap((step) =>
-    "message" in step && step.message.size?.unit === "byte" ? [step.message] : [],
-  );
 
   for (const log of added ? [added] : logs) {
     const missing = loops.filter(({ variable }) => !log.columns.some(({ value }) => value === variable));
@@ -131,7 +131,7 @@ export function tabulate(loop: ForEach, outer: Step[], added?: Log): void {
     const labels = missing.map(({ variable }) => ({
       value: variable,
       ...(isSummary && { aggregate: "only" }),
-      heading: sized.some(({ size }) => size?.amount === variable) ? "Bytes" : variable,
+      heading: isSizeInBytes(variable, loop) ? BYTES : variable,
     }));
     log.columns.unshift(...labels);
 
