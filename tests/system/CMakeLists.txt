@@ -25,7 +25,7 @@ set_tests_properties(system_namespaces system_slow_link system_transport_contrac
   SKIP_REGULAR_EXPRESSION "OK \\(skipped=")
 
 # This skips what needs TeX, Chromium or rsvg-convert.
-set_tests_properties(system_diagram_formats PROPERTIES SKIP_REGULAR_EXPRESSION "OK \\(skipped=")
+set_tests_properties(system_diagram_formats system_manual PROPERTIES SKIP_REGULAR_EXPRESSION "OK \\(skipped=")
 
 # This skips everything without Chromium.
 set_tests_properties(system_report_page PROPERTIES SKIP_REGULAR_EXPRESSION "OK \\(skipped=")
