@@ -8,7 +8,7 @@ set(parser ${CMAKE_CURRENT_SOURCE_DIR}/ParlanceParser.g4)
 add_custom_command(
   OUTPUT ${out}/ParlanceLexer.cpp ${out}/ParlanceLexer.h ${out}/ParlanceParser.cpp ${out}/ParlanceParser.h
          ${out}/token_types.h
-  COMMAND ${ANTLR4_TOOL} ${ANTLR4_FLAGS} -package parlance::grammar -o ${out} -lib ${out} ${lexer} ${parser}
+  COMMAND ${ANTLR4_COMMAND} ${ANTLR4_FLAGS} -package parlance::grammar -o ${out} -lib ${out} ${lexer} ${parser}
   COMMAND ${CMAKE_COMMAND} -DGRAMMAR=${lexer} -DTOKENS=${out}/ParlanceLexer.tokens -DOUTPUT=${out}/token_types.h
           -P ${CMAKE_CURRENT_SOURCE_DIR}/token_types.cmake
   DEPENDS ${lexer} ${parser} token_types.cmake
