@@ -85,19 +85,17 @@ Lines source_text(std::string_view text) {
 
 Lines preamble(const ir::Compilation& compilation, const Target& target) {
   return {comment(fmt::format("Made by Parlance {} from {}.", kVersion, compilation.file.name())),
-          "// It plans one processor's share of each statement; the runtime then runs the plan against the clock.",
-          "",
-          fmt::format("#include \"runtime/transport/{}/run.h\"", target.transport),
-          "",
+          "// It plans one processor's share of each statement; the runtime then runs the plan against the clock.", "",
+          "#include <string_view>", "",
+          // Checked first, since everything else in the runtime's headers may change.
+          "#include \"runtime/values/version.h\"",
+          fmt::format("static_assert(std::string_view(parlance::kVersion) == \"{}\",", kVersion),
+          fmt::format("\"Parlance {} emitted this, and the runtime is another release's: emit it again\");", kVersion),
+          "", fmt::format("#include \"runtime/transport/{}/run.h\"", target.transport), "",
           "#pragma GCC diagnostic ignored \"-Wmissing-field-initializers\"",
-          "#pragma GCC diagnostic ignored \"-Wshadow\"",
-          "#pragma GCC diagnostic ignored \"-Wunused-parameter\"",
-          "#pragma GCC diagnostic ignored \"-Wunused-variable\"",
-          "",
-          fmt::format("#ifndef {}", kBuildCommandMacro),
-          fmt::format("#define {} \"unknown\"", kBuildCommandMacro),
-          "#endif",
-          ""};
+          "#pragma GCC diagnostic ignored \"-Wshadow\"", "#pragma GCC diagnostic ignored \"-Wunused-parameter\"",
+          "#pragma GCC diagnostic ignored \"-Wunused-variable\"", "", fmt::format("#ifndef {}", kBuildCommandMacro),
+          fmt::format("#define {} \"unknown\"", kBuildCommandMacro), "#endif", ""};
 }
 
 }  // namespace
