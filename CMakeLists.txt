@@ -8,6 +8,9 @@ option(PARLANCE_TESTS "Build the tests and benchmarks" ON)
 option(PARLANCE_WERROR "Treat compiler warnings as errors" OFF)
 set(PARLANCE_SANITIZERS "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
 
+# What is installed must find libraries that came from a module or from Spack.
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+
 include(cmake/Settings.cmake)
 include(cmake/Folders.cmake)
 
@@ -24,7 +27,7 @@ foreach(folder
     runtime/values runtime/plan runtime/collectives runtime/log runtime/execute
     runtime/transport/single runtime/transport/mpi runtime/transport/sockets
     grammar compiler/source compiler/syntax compiler/analysis compiler/ir compiler/format
-    support backends/api backends/cpp backends/interpret backends/network backends/explain backends/diagram
+    support tools/manual backends/api backends/cpp backends/interpret backends/network backends/explain backends/diagram
     backends/check backends/stats backends/syntax_tree backends/trace backends/registry
     tools/document tools/sketch tools/language tools/lsp editors
     tools/results tools/compare tools/report tools/reproduce tools/calibrate tools/common tools/parlance tools/ncptl tools/logtools
@@ -33,6 +36,7 @@ foreach(folder
 endforeach()
 
 include(cmake/SharedFiles.cmake)
+add_subdirectory(packaging)
 
 if(PARLANCE_TESTS)
   enable_testing()

@@ -1,1 +1,1 @@
-parlance_command(ncptl parlance_tools_common)
+parlance_command(ncptl parlance_tools_common parlance_manual)

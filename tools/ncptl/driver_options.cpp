@@ -142,4 +142,19 @@ std::string driver_option_help() {
   return text;
 }
 
+std::vector<manual::Option> describe_driver_options(const std::vector<std::string>& backends) {
+  std::vector<manual::Option> described{
+      {.value = "FILE", .help = "the program; standard input by default, or for -", .paths = manual::Paths::kFiles}};
+  for (const Option& option : kOptions) {
+    if (!option.help.empty()) {
+      described.push_back({.names = {fmt::format("-{}", option.letter), fmt::format("--{}", option.name)},
+                           .value = std::string(option.value),
+                           .help = std::string(option.help),
+                           .words = option.text == &D::backend ? backends : std::vector<std::string>(),
+                           .paths = manual::paths_named_by(std::string(option.value))});
+    }
+  }
+  return described;
+}
+
 }  // namespace parlance::ncptl

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "tools/manual/command.h"
+
 namespace parlance::ncptl {
 
 struct DriverOptions {
@@ -28,5 +30,6 @@ struct DriverOptions {
 [[nodiscard]] DriverOptions parse_driver_options(std::span<const std::string> words);
 
 [[nodiscard]] std::string driver_option_help();
+[[nodiscard]] std::vector<manual::Option> describe_driver_options(const std::vector<std::string>& backends);
 
 }  // namespace parlance::ncptl

@@ -12,19 +12,35 @@
 #include "support/process.h"
 #include "tools/common/main_guard.h"
 #include "tools/common/program_input.h"
+#include "tools/manual/write.h"
 #include "tools/ncptl/driver_options.h"
 
 namespace parlance::ncptl {
 namespace {
 
-std::string usage() {
-  std::string text = "Usage: ncptl [OPTIONS] [FILE | - | --program=TEXT] [BACKEND AND PROGRAM OPTIONS]\n\n" +
-                     driver_option_help() +
-                     "\nThe first other option, and all that follows, goes to the backend.\n\nBackends:\n";
+constexpr const char* kUsage = "[OPTIONS] [FILE | - | --program=TEXT] [BACKEND AND PROGRAM OPTIONS]";
+
+std::string notes() {
+  std::string text = "The first other option, and all that follows, goes to the backend.\n\nBackends:\n";
   for (const backends::BackendEntry& entry : backends::all_backends()) {
     text += fmt::format("  {:<11}{}\n", entry.name, entry.summary);
   }
   return text;
+}
+
+std::string usage() { return fmt::format("Usage: ncptl {}\n\n{}\n{}", kUsage, driver_option_help(), notes()); }
+
+manual::Command describe() {
+  std::vector<std::string> names;
+  for (const backends::BackendEntry& entry : backends::all_backends()) {
+    names.emplace_back(entry.name);
+  }
+  return {.name = "ncptl",
+          .summary = "coNCePTuaL's compiler command, for the scripts that call it",
+          .usage = kUsage,
+          .options = describe_driver_options(names),
+          .notes = "It checks a program and hands it to a backend. Its own options are listed below.\n" + notes(),
+          .statuses = "0 for success, 1 for an error, 3 after a bad verdict, and 128 + N after signal N."};
 }
 
 std::string variable(const char* name) {
@@ -58,6 +74,10 @@ backends::Request request_for(const DriverOptions& options, const tools::Program
 }
 
 int run(const support::Words& words) {
+  if (manual::is_wanted(words)) {
+    manual::write(describe(), words);
+    return 0;
+  }
   const DriverOptions options = parse_driver_options(std::span(words).subspan(1));
   if (options.help || options.version) {
     support::write_standard_output(options.help ? usage() : fmt::format("coNCePTuaL 1.5.1b (Parlance {})\n", kVersion));

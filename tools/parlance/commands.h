@@ -1,6 +1,6 @@
 #pragma once
 
-// Each subcommand is a structure of options and a function that returns the exit status. main.cpp alone sees CLI11.
+// Each subcommand is a structure of options and a function that returns the exit status.
 
 #include <optional>
 #include <stdexcept>

@@ -37,7 +37,9 @@ struct StudioOptions {
 
 Runner declare_studio(Subcommand& command) {
   const auto options = std::make_shared<StudioOptions>();
-  command.option("PROGRAM", options->program, "TEXT", "A .ncptl file in this folder, old or new, or an example's name");
+  command.option("PROGRAM", options->program, "TEXT", "A .ncptl file in this folder, old or new, or an example's name")
+      .naming(manual::Paths::kFiles)
+      .suggesting(example_names);
   command.option("--port", options->port, "P", "The port of 127.0.0.1 to listen on [any free one]");
   command.flag("--no-open", options->stays_closed, "Print the address, and start no browser");
   command.footer("It opens and saves only .ncptl files under the current folder. Ctrl-C ends it.");

@@ -1,1 +1,1 @@
-parlance_library(parlance_logtools PUBLIC parlance_results parlance_support PRIVATE parlance_tools_common)
+parlance_library(parlance_logtools PUBLIC parlance_results parlance_support PRIVATE parlance_tools_common parlance_manual)

@@ -8,6 +8,8 @@
 #include "runtime/values/text.h"
 #include "support/files.h"
 #include "tools/common/main_guard.h"
+#include "tools/logtools/common/manual.h"
+#include "tools/manual/write.h"
 
 namespace parlance::logtools {
 namespace {
@@ -21,7 +23,11 @@ void print_message(const Tool& tool, std::string_view text) {
 Status run(const Tool& tool, std::span<const std::string> words, const results::Warn& warn) {
   std::vector<OptionSpec> specs = tool.options;
   specs.insert(specs.end(), {{"usage", 'u'}, {"help", 'h'}, {"man", 'm'}});
-  const CommandLine line = parse_command_line(words, specs);
+  if (manual::is_wanted(words)) {
+    manual::write(describe(tool, specs), words);
+    return kSuccess;
+  }
+  const CommandLine line = parse_command_line(words.subspan(1), specs);
   if (!tool.has_other_options && !line.others.empty()) {
     throw UsageError("there is no option --" + line.others.front().name);
   }
@@ -45,7 +51,7 @@ int run_tool(const Tool& tool, int argc, char** argv) {
   return tools::guard_main(tool.name, [&]() -> int {
     results::WarningLimit limit([&](const std::string& text) { print_message(tool, "warning: " + text); });
     try {
-      const Status status = run(tool, std::vector<std::string>(argv + 1, argv + argc), limit.listener());
+      const Status status = run(tool, std::vector<std::string>(argv, argv + argc), limit.listener());
       limit.finish();
       return status;
     } catch (const UsageError& error) {

@@ -1,0 +1,1 @@
+parlance_library(parlance_manual PRIVATE parlance_support fmt::fmt)
