@@ -36,8 +36,8 @@ from manual_shell import ManualShell
 # Commands that build, install, test or measure Parlance itself, and what covers each kind.
 COVERED_COMMANDS = {
     r"scripts/(test|lint|install-packages)\b|\.ci/run|ctest |cmake --(preset|build)": ".ci/run",
-    r"scripts/demo\b": "scripts/demo",
-    r"cmake --install ": "tests/system/parlance_test.py",
+    r"scripts/demo\b": "scripts/in-bare-debian",
+    r"cmake --install ": "scripts/test-installation",
     r"(nice .*)?bench/run\b": "bench/run",
 }
 
