@@ -37,7 +37,8 @@ class WithoutStudio(SystemTest):
         commands = json.loads(self.read("build/compile_commands.json"))
         (command,) = (shlex.split(each["command"]) for each in commands if each["file"].endswith("parlance/studio.cpp"))
         self.call(command[0], *(word for word in command if word.startswith(("-D", "-I", "-std"))),
-                  self.write("main.cpp", MAIN), ROOT / "support/installation.cpp", "-o", "studio")
+                  self.write("main.cpp", MAIN), ROOT / "support/installation.cpp", "-o", "studio",
+                  "-ffunction-sections", "-Wl,--gc-sections")
         self.assert_mentions(self.call("./studio").stdout, "built without the studio", "npm was not found")
 
 
