@@ -123,6 +123,15 @@ class Backends(SocketsTest):
                                  (backend, "c_mpi" if backend == "mpi" else "c_udgram"))
         self.assertIn("allocation", self.run_source(PROGRAM, "--transport=tcp", env=allocation, status=2).stderr)
 
+    def test_an_allocation_that_goes_unused_draws_one_warning(self):
+        allocation = {"LSB_JOBID": "7"}
+        on_sockets = self.run_source(PROGRAM, "--backend=sockets", "--repeat=2", env=allocation).stderr
+        self.assertEqual(on_sockets.count("warning: all tasks run on this host"), 1)
+        launcher = self.write("launcher", SRUN)
+        words = ("--backend=sockets", f"--launcher=sh {launcher} -N 1")
+        self.assertIn("warning: running 2 tasks", self.run_source(PROGRAM, *words, env=allocation).stderr)
+        self.assertNotIn("warning: running", self.run_source(PROGRAM, *words, "-n2", env=allocation).stderr)
+
     def test_a_header_of_the_users_may_use_mpi(self):
         self.write("own.h", "#define MEET() MPI_Barrier(MPI_COMM_WORLD)\n")
         source = r'The backend declares "#include \"own.h\"". All tasks backend execute "MEET();".'

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <set>
 
 #include "runtime/log/system_facts.h"
 #include "runtime/values/text.h"
@@ -138,12 +139,22 @@ bool is_in_allocation() {
                              [](const char* name) { return std::getenv(name) != nullptr; });
 }
 
+void warn_once(const std::string& text) {
+  static std::set<std::string> told;
+  if (told.insert(text).second) {
+    fmt::print(stderr, "parlance: warning: {}\n", text);
+  }
+}
+
 Outcome run_launcher(const RunOptions& options, const Launch& launch) {
   std::optional<Int> tasks = options.tasks;
   support::Command command{.words = launch.launcher};
   if (!names_task_count(launch.launcher)) {
     tasks = options.tasks.value_or(kDefaultTasks);
     support::append(command.words, {"-n", std::to_string(*tasks)});
+    if (!options.tasks && is_in_allocation()) {
+      warn_once(fmt::format("running {} tasks, whatever the size of the allocation; -n chooses", *tasks));
+    }
   }
   const Supervision supervision(options, launch, tasks);
   const auto cores = static_cast<Int>(log::usable_cores().size());

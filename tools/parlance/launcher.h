@@ -11,4 +11,7 @@ namespace parlance::cli {
 /// Whether a batch system has given this process some hosts.
 [[nodiscard]] bool is_in_allocation();
 
+/// On standard error, and not again for each repeat of a run.
+void warn_once(const std::string& text);
+
 }  // namespace parlance::cli

@@ -111,6 +111,9 @@ Outcome run_on_sockets(const RunOptions& options, Launch launch) {
     return run_launcher(options, launch);
   }
   const Int hosts = host_count(options.sockets);
+  if (hosts == 0 && is_in_allocation()) {
+    warn_once("all tasks run on this host, not across the allocation; --launcher or --hosts spreads them");
+  }
   const Int tasks = options.tasks.value_or(hosts > 0 ? hosts : kDefaultTasks);
   launch.settings[kTasksVariable] = std::to_string(tasks);
   return Supervision(options, launch, tasks)

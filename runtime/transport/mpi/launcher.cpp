@@ -24,9 +24,11 @@ void check_world_size(Int world_size, const std::string& library) {
       continue;
     }
     if (world_size == 1 && std::strtoll(value, nullptr, 10) > 1) {
+      const bool is_srun = std::string_view(name).starts_with("SLURM");
       throw Error(std::string("the launcher started ") + value + " tasks (" + name +
                   "), but MPI finds this one alone: the launcher belongs to another MPI. The program was built with " +
-                  library + "; use that MPI's launcher, or build again with MPICXX set to the other's compiler");
+                  library + (is_srun ? "; give srun --mpi=pmix (Open MPI) or --mpi=pmi2 (MPICH), " : "; ") +
+                  "use that MPI's launcher, or build again with MPICXX set to the other's compiler");
     }
     return;
   }
