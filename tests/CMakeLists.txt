@@ -11,7 +11,8 @@ add_subdirectory(system)
 
 foreach(backend c_mpi c_udgram interpret)
   add_test(NAME conformance_${backend}
-    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/conformance/run --ncptl $<TARGET_FILE:ncptl> --backend ${backend})
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/conformance/run --ncptl $<TARGET_FILE:ncptl> --backend ${backend}
+            --transport unix --transport shm)
   set_tests_properties(conformance_${backend} PROPERTIES LABELS conformance PROCESSORS 2 TIMEOUT 1200)
 endforeach()
 

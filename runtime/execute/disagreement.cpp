@@ -4,9 +4,9 @@
 #include <array>
 #include <map>
 
-#include "runtime/execute/packing.h"
 #include "runtime/plan/collective_text.h"
 #include "runtime/plan/hashing.h"
+#include "runtime/values/packing.h"
 
 namespace parlance::execute {
 namespace {
@@ -55,8 +55,8 @@ struct GroupTerms {
 /// The first such group of the lowest processor that has one.
 std::uint64_t find_group(Transport& transport, const std::vector<GroupTerms>& own) {
   std::vector<GroupTerms> all;
-  for (const std::string& list : transport.gather_at_first(pack(own))) {
-    std::ranges::copy(unpack<GroupTerms>(list), std::back_inserter(all));
+  for (const std::string& list : transport.gather_at_first(values::pack(own))) {
+    std::ranges::copy(values::Unpacker(list).list<GroupTerms>(), std::back_inserter(all));
   }
   std::map<std::uint64_t, Terms> totals;
   for (const GroupTerms& group : all) {

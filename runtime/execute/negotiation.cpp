@@ -6,9 +6,9 @@
 #include <map>
 #include <set>
 
-#include "runtime/execute/packing.h"
 #include "runtime/log/system_facts.h"
 #include "runtime/values/error.h"
+#include "runtime/values/packing.h"
 
 namespace parlance::execute {
 namespace {
@@ -24,14 +24,12 @@ std::vector<std::int32_t> number_tags(Transport& transport, const std::vector<st
   }
   std::string mine;
   for (const std::string& tag : tags) {
-    mine += pack<std::size_t>({tag.size()}) + tag;
+    values::pack_into(mine, tag);
   }
   std::map<std::string, std::int32_t> numbers;
   for (const std::string& list : transport.gather(mine)) {
-    for (std::size_t at = 0; at < list.size();) {
-      const std::size_t length = unpack<std::size_t>(std::string_view(list).substr(at, sizeof(length)))[0];
-      numbers.try_emplace(list.substr(at + sizeof(length), length));
-      at += sizeof(length) + length;
+    for (values::Unpacker fields(list); fields.has_more();) {
+      numbers.try_emplace(fields.text());
     }
   }
   Int next = transport.largest_tag();
@@ -49,8 +47,8 @@ std::vector<std::int32_t> number_tags(Transport& transport, const std::vector<st
 
 std::vector<plan::Step> pool_cuts(Transport& transport, const std::vector<plan::Step>& cuts) {
   std::set<plan::Step> pooled;
-  for (const std::string& list : transport.gather(pack(cuts))) {
-    const auto theirs = unpack<plan::Step>(list);
+  for (const std::string& list : transport.gather(values::pack(cuts))) {
+    const auto theirs = values::Unpacker(list).list<plan::Step>();
     pooled.insert(theirs.begin(), theirs.end());
   }
   return {pooled.begin(), pooled.end()};
@@ -104,15 +102,13 @@ std::optional<std::string> crowding_of(const std::vector<std::vector<int>>& core
 HostLoad weigh_host(Transport& transport, Int bytes) {
   HostLoad load;
   std::vector<std::vector<int>> cores_of_tasks;
-  const std::string host = log::host_name() + '\0';
-  for (std::string_view record : transport.gather(host + pack<Int>({bytes}) + pack(log::usable_cores()))) {
-    if (!record.starts_with(host)) {
-      continue;
+  const std::string host = log::host_name();
+  for (const std::string& record : transport.gather(values::pack(host, bytes, log::usable_cores()))) {
+    if (values::Unpacker fields(record); fields.text() == host) {
+      ++load.tasks;
+      load.bytes += fields.number();
+      cores_of_tasks.push_back(fields.list<int>());
     }
-    record.remove_prefix(host.size());
-    ++load.tasks;
-    load.bytes += unpack<Int>(record.substr(0, sizeof(Int)))[0];
-    cores_of_tasks.push_back(unpack<int>(record.substr(sizeof(Int))));
   }
   load.crowding = crowding_of(cores_of_tasks);
   return load;

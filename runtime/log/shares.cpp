@@ -1,13 +1,13 @@
 #include "runtime/log/shares.h"
 
-#include "runtime/log/packing.h"
+#include "runtime/values/packing.h"
 
 namespace parlance::log {
 namespace {
 
 /// Returns the processor's host.
 std::string add_share(TablePool& pool, Int processor, std::string_view share, std::span<const ExpectationSpec> specs) {
-  Unpacker in(share);
+  values::Unpacker in(share);
   std::string host;
   in.get(host);
   for (std::size_t left = in.count(); left > 0; --left) {
@@ -30,43 +30,43 @@ std::string add_share(TablePool& pool, Int processor, std::string_view share, st
   return host;
 }
 
-std::string pack(const CombinedTable& table) {
-  Packer out;
-  out.put(table.extras.size());
+std::string pack_combined_table(const CombinedTable& table) {
+  std::string out;
+  values::pack_into(out, table.extras.size());
   for (const ExtraColumns& extra : table.extras) {
-    out.put(extra.id, extra.processor, extra.columns.size());
+    values::pack_into(out, extra.id, extra.processor, extra.columns.size());
     for (const PrintedColumn& column : extra.columns) {
-      out.put(column.heading, column.label, column.cells, column.origins.size());
+      values::pack_into(out, column.heading, column.label, column.cells, column.origins.size());
       for (const Origin& origin : column.origins) {
-        out.put(origin.first_row, origin.rows, origin.processor, origin.host);
+        values::pack_into(out, origin.first_row, origin.rows, origin.processor, origin.host);
       }
     }
   }
-  out.put(table.references.size());
+  values::pack_into(out, table.references.size());
   for (const auto& [id, rows] : table.references) {
-    out.put(id, rows);
+    values::pack_into(out, id, rows);
   }
-  return out.take();
+  return out;
 }
 
 }  // namespace
 
 std::string pack_table_share(std::string_view host, std::span<const SharedColumn> columns, const Judge& judge,
                              std::span<const ExpectationSpec> specs) {
-  Packer out;
-  out.put(host, columns.size());
+  std::string out;
+  values::pack_into(out, host, columns.size());
   for (const SharedColumn& column : columns) {
-    out.put(column.id, column.heading, column.label, column.cells, column.across.size());
+    values::pack_into(out, column.id, column.heading, column.label, column.cells, column.across.size());
     for (const Across across : column.across) {
-      out.put(across.aggregate, across.percentile);
+      values::pack_into(out, across.aggregate, across.percentile);
     }
   }
   for (std::uint32_t id = 0; id < specs.size(); ++id) {
     if (specs[id].looks_across) {
-      out.put(judge.waiting_cells(id));
+      values::pack_into(out, judge.waiting_cells(id));
     }
   }
-  return out.take();
+  return out;
 }
 
 std::string combine_table_shares(std::span<const std::string> shares, std::span<const ExpectationSpec> specs) {
@@ -75,12 +75,13 @@ std::string combine_table_shares(std::span<const std::string> shares, std::span<
   for (const std::string& share : shares) {
     hosts.push_back(add_share(pool, std::ssize(hosts), share, specs));
   }
-  return pack({pool.extra_columns([&](Int processor) { return hosts[static_cast<std::size_t>(processor)]; }),
-               pool.references(specs)});
+  return pack_combined_table(
+      {pool.extra_columns([&](Int processor) { return hosts[static_cast<std::size_t>(processor)]; }),
+       pool.references(specs)});
 }
 
 CombinedTable unpack_combined_table(std::string_view bytes) {
-  Unpacker in(bytes);
+  values::Unpacker in(bytes);
   CombinedTable table;
   table.extras.resize(in.count());
   for (ExtraColumns& extra : table.extras) {
@@ -103,21 +104,21 @@ CombinedTable unpack_combined_table(std::string_view bytes) {
 }
 
 std::string pack_verdicts(std::span<const Verdict> verdicts) {
-  Packer out;
+  std::string out;
   for (const Verdict& verdict : verdicts) {
-    out.put(verdict.statistic, verdict.checks, verdict.failures, verdict.processors, verdict.failed_processors,
-            verdict.findings.size());
+    values::pack_into(out, verdict.statistic, verdict.checks, verdict.failures, verdict.processors,
+                      verdict.failed_processors, verdict.findings.size());
     for (const Finding& finding : verdict.findings) {
-      out.put(finding.fails, finding.comparison.value, finding.comparison.bound, finding.comparison.tolerance,
-              finding.worst_value.has_value(), finding.worst_value.value_or(0), finding.processor, finding.host,
-              finding.variables);
+      values::pack_into(out, finding.fails, finding.comparison.value, finding.comparison.bound,
+                        finding.comparison.tolerance, finding.worst_value.has_value(), finding.worst_value.value_or(0),
+                        finding.processor, finding.host, finding.variables);
     }
   }
-  return out.take();
+  return out;
 }
 
 std::vector<Verdict> unpack_verdicts(std::string_view bytes, std::span<const ExpectationSpec> specs) {
-  Unpacker in(bytes);
+  values::Unpacker in(bytes);
   std::vector<Verdict> verdicts = blank_verdicts(specs);
   for (Verdict& verdict : verdicts) {
     in.get(verdict.statistic, verdict.checks, verdict.failures, verdict.processors, verdict.failed_processors);

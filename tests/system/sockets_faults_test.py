@@ -30,7 +30,7 @@ class Losses(SocketsTest):
         self.install(STUCK)
 
     def launches(self):
-        return {"unix": [], "tcp": ["--transport=tcp"], "hosts": self.on_loopback_hosts()}
+        return {"unix": [], "tcp": ["--transport=tcp"], "shm": ["--transport=shm"], "hosts": self.on_loopback_hosts()}
 
     def start_stuck(self, *words):
         """Returns the supervisor and its tasks' process ids."""

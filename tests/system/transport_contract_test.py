@@ -1,4 +1,4 @@
-"""What every transport owes a program. One body of tests runs on MPI and on each kind of socket."""
+"""What every transport owes a program. One body of tests runs on MPI, on each kind of socket and on shared memory."""
 
 import unittest
 
@@ -251,6 +251,10 @@ class Unix(Sockets, SocketsTest):
 
 class Tcp(Sockets, SocketsTest):
     variants = ["--transport=tcp --wait=sleep --headers=always", "--transport=tcp"]
+
+
+class Shm(Sockets, SocketsTest):
+    variants = ["--transport=shm", "--transport=shm --wait=sleep --headers=always"]
 
 
 @needs_ipv6

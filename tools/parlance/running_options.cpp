@@ -22,8 +22,8 @@ void add_compiling(Subcommand& command, CompiledOptions& options, const std::str
 void add_sockets(Subcommand& command, SocketOptions& options) {
   const char* group = "With sockets";
   command
-      .choice("--transport", options.transport, {"unix", "tcp", "tcp6"},
-              "The kind of socket [unix on one host, else tcp]")
+      .choice("--transport", options.transport, {"unix", "tcp", "tcp6", "shm"},
+              "What carries the messages [unix on one host, else tcp]")
       .in(group);
   command.option("--hosts", options.hosts, "A,B", "Where the tasks run, in consecutive blocks [this host]").in(group);
   command.option("--remote-shell", options.remote_shell, "COMMAND", "What starts tasks on those hosts [ssh]").in(group);

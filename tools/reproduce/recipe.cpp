@@ -187,7 +187,7 @@ class Reader {
       return value ? std::optional(first_word(*value)) : std::nullopt;
     };
     const Words headers = setting("headers", "PARLANCE_HEADERS");
-    recipe_.sockets = {.transport = one_of("Socket transport", {"unix", "tcp", "tcp6"}),
+    recipe_.sockets = {.transport = one_of("Socket transport", {"unix", "tcp", "tcp6", "shm"}),
                        .waiting = one_of("Waiting policy", {"spin", "sleep"}),
                        .waiting_was_asked = find("Waiting policy").value_or("").ends_with("(as asked)"),
                        .always_has_headers = !headers.empty() && headers.back() == "always"};

@@ -6,7 +6,7 @@
 #include <cstdlib>
 
 #include "runtime/transport/sockets/descriptor.h"
-#include "runtime/transport/sockets/packing.h"
+#include "runtime/values/packing.h"
 
 namespace parlance::transport::sockets {
 namespace {
@@ -18,14 +18,14 @@ constexpr Int kLongestBytes = 64 << 20;
 std::string pack_list(const std::vector<std::string>& texts) {
   std::string bytes;
   for (const std::string& text : texts) {
-    pack_into(bytes, text);
+    values::pack_into(bytes, text);
   }
   return bytes;
 }
 
 std::vector<std::string> unpack_list(const std::string& bytes) {
   std::vector<std::string> texts;
-  for (Unpacker fields(bytes); fields.has_more();) {
+  for (values::Unpacker fields(bytes); fields.has_more();) {
     texts.push_back(fields.text());
   }
   return texts;
@@ -47,21 +47,22 @@ std::string read_input(Int count) {
 }  // namespace
 
 std::string write_briefing(const Briefing& briefing) {
-  return pack(kMagic, pack(briefing.secret, briefing.host, briefing.first_rank, briefing.ranks, briefing.tasks,
-                           briefing.coordinator.host, briefing.coordinator.port, briefing.folder,
-                           pack_list(briefing.command_line), pack_list(briefing.variables)));
+  return values::pack(kMagic,
+                      values::pack(briefing.secret, briefing.host, briefing.first_rank, briefing.ranks, briefing.tasks,
+                                   briefing.coordinator.host, briefing.coordinator.port, briefing.folder,
+                                   pack_list(briefing.command_line), pack_list(briefing.variables)));
 }
 
 Briefing receive_briefing() {
   const std::string opening = read_input(2 * sizeof(Int));
-  Unpacker lengths(opening);
+  values::Unpacker lengths(opening);
   const Int magic = lengths.number();
   const Int length = lengths.number();
   if (magic != kMagic || length < 0 || length > kLongestBytes) {
     throw Error("the launch is from another version of Parlance, or the remote shell changes its standard input");
   }
   const std::string bytes = read_input(length);
-  Unpacker fields(bytes);
+  values::Unpacker fields(bytes);
   Briefing briefing{fields.text(),
                     fields.text(),
                     fields.number(),

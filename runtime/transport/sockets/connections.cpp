@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "runtime/transport/sockets/packing.h"
-#include "runtime/transport/sockets/sequences.h"
+#include "runtime/transport/sockets/channels/sequences.h"
+#include "runtime/values/packing.h"
 
 namespace parlance::transport::sockets {
 namespace {
@@ -25,7 +25,7 @@ class Connector {
       peers_.insert(letter.first);
     }
     Address own;
-    if (!works_everywhere([&] {
+    if (!control_.works_everywhere([&] {
           choose_family();
           reserve();
           own = open_door();
@@ -34,9 +34,9 @@ class Connector {
     }
     sequences_ = digest_sequences(settings_.always_has_headers ? nullptr : agenda_.plan, agenda_.needs, peers_);
     const auto cards = write_to_peers([&](std::int32_t peer) {
-      return pack(control_.host(), own.host, own.port, sequences_[peer].sent, sequences_[peer].received);
+      return values::pack(control_.host(), own.host, own.port, sequences_[peer].sent, sequences_[peer].received);
     });
-    if (!works_everywhere([&] { call_lower_peers(cards); })) {
+    if (!control_.works_everywhere([&] { call_lower_peers(cards); })) {
       return std::nullopt;
     }
     for (auto& [peer, socket] : control_.stop_answering()) {
@@ -46,17 +46,6 @@ class Connector {
   }
 
  private:
-  template <typename Step>
-  bool works_everywhere(Step step) {
-    try {
-      step();
-    } catch (const Error&) {
-      control_.minimum(0);
-      throw;
-    }
-    return control_.minimum(1) == 1;
-  }
-
   template <typename Compose>
   std::map<std::int32_t, std::string> write_to_peers(Compose compose) {
     std::map<std::int32_t, std::string> letters;
@@ -71,7 +60,7 @@ class Connector {
   void choose_family() {
     const bool is_one_host = std::ranges::count(placement_.places, place_of(0)) == settings_.tasks;
     if (settings_.family == Family::kUnix && !is_one_host) {
-      throw Error("--transport unix needs all tasks on one host; use --transport tcp");
+      refuse_several_hosts(settings_);
     }
     connections_.family = settings_.family != Family::kAutomatic ? settings_.family
                           : is_one_host                          ? Family::kUnix
@@ -109,7 +98,7 @@ class Connector {
   void call_lower_peers(const std::map<std::int32_t, std::string>& cards) {
     std::set<std::string> watched{place_of(rank_)};
     for (const auto& [peer, card] : cards) {
-      Unpacker fields(card);
+      values::Unpacker fields(card);
       control_.name_host_of(peer, fields.text());
       Address door{fields.text(), fields.number()};
       connections_.by_peer[peer].is_bare = sequences_[peer].mirror({fields.number(), fields.number()});

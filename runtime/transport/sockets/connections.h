@@ -3,13 +3,17 @@
 #include <set>
 
 #include "runtime/plan/needs.h"
-#include "runtime/transport/sockets/mesh.h"
 #include "runtime/transport/sockets/placement.h"
 
 namespace parlance::transport::sockets {
 
+struct PeerSocket {
+  Descriptor socket;
+  bool is_bare = false;
+};
+
 struct Connections {
-  std::map<std::int32_t, Connection> by_peer;
+  std::map<std::int32_t, PeerSocket> by_peer;
   Family family = Family::kUnix;
 };
 

@@ -8,7 +8,7 @@
 
 #include "runtime/execute/ending.h"
 #include "runtime/log/system_facts.h"
-#include "runtime/transport/sockets/packing.h"
+#include "runtime/values/packing.h"
 
 namespace parlance::transport::sockets {
 namespace {
@@ -66,7 +66,7 @@ Control::Control(const Settings& settings, std::optional<Listener> listener, con
       }
     };
   }
-  const std::string coordinator_host = ask(Topic::kJoin, pack(*settings.rank, settings.tasks, host_, likeness));
+  const std::string coordinator_host = ask(Topic::kJoin, values::pack(*settings.rank, settings.tasks, host_, likeness));
   name_host_of(0, coordinator_host);
   wait_ = nullptr;
 }
@@ -83,7 +83,7 @@ void Control::on_call(const Call& call, Descriptor socket) {
 }
 
 void Control::on_message(std::string_view message) {
-  Unpacker fields(message);
+  values::Unpacker fields(message);
   const auto topic = static_cast<Topic>(fields.number());
   if (topic == Topic::kVerdict) {
     has_verdict_ = true;
@@ -93,10 +93,18 @@ void Control::on_message(std::string_view message) {
   const std::lock_guard guard(mutex_);
   answer_ = fields.rest();
   ::eventfd_write(bell_.get(), 1);
+  if (after_answer_) {
+    after_answer_();
+  }
+}
+
+void Control::after_each_answer(std::function<void()> call) {
+  const std::lock_guard guard(mutex_);
+  after_answer_ = std::move(call);
 }
 
 void Control::tell(Topic topic, std::string_view rest) {
-  switchboard_.send(line_, std::make_shared<const std::string>(pack(static_cast<Int>(topic)).append(rest)));
+  switchboard_.send(line_, std::make_shared<const std::string>(values::pack(static_cast<Int>(topic)).append(rest)));
 }
 
 bool Control::await_answer(int milliseconds) const {
@@ -123,12 +131,27 @@ std::string Control::ask(Topic topic, std::string_view question) {
   return std::move(answer_);
 }
 
-Int Control::minimum(Int value) { return Unpacker(ask(Topic::kMinimum, pack(value))).number(); }
+Int Control::minimum(Int value) { return values::Unpacker(ask(Topic::kMinimum, values::pack(value))).number(); }
+
+void Control::sum(std::span<std::uint64_t> values) {
+  const std::string sums = ask(Topic::kSum, {reinterpret_cast<char*>(values.data()), values.size_bytes()});
+  sums.copy(reinterpret_cast<char*>(values.data()), values.size_bytes());
+}
+
+bool Control::works_everywhere(const std::function<void()>& step) {
+  try {
+    step();
+  } catch (const std::exception&) {
+    minimum(0);
+    throw;
+  }
+  return minimum(1) == 1;
+}
 
 std::vector<std::string> Control::gather(std::string_view text) {
-  const std::string all = ask(Topic::kJoinTexts, pack(text));
+  const std::string all = ask(Topic::kJoinTexts, values::pack(text));
   std::vector<std::string> texts;
-  for (Unpacker fields(all); fields.has_more();) {
+  for (values::Unpacker fields(all); fields.has_more();) {
     texts.push_back(fields.text());
   }
   return texts;
@@ -137,11 +160,11 @@ std::vector<std::string> Control::gather(std::string_view text) {
 std::map<std::int32_t, std::string> Control::deliver(const std::map<std::int32_t, std::string>& letters) {
   std::string bag;
   for (const auto& [task, text] : letters) {
-    bag += pack(task, text);
+    bag += values::pack(task, text);
   }
   bag = ask(Topic::kDeliver, bag);
   std::map<std::int32_t, std::string> received;
-  for (Unpacker fields(bag); fields.has_more();) {
+  for (values::Unpacker fields(bag); fields.has_more();) {
     const auto sender = static_cast<std::int32_t>(fields.number());
     received[sender] = fields.text();
   }
@@ -177,7 +200,9 @@ std::string Control::name_of(std::int32_t peer) {
   return "task " + std::to_string(peer) + " on " + hosts_[peer];
 }
 
-void Control::report_missing(std::int32_t peer, const std::string& why) { tell(Topic::kMissing, pack(peer, why)); }
+void Control::report_missing(std::int32_t peer, const std::string& why) {
+  tell(Topic::kMissing, values::pack(peer, why));
+}
 
 // The peer may have ended only because another was lost, so the coordinator has the first word.
 void Control::miss(std::int32_t peer, const std::string& why) {

@@ -27,11 +27,18 @@ class Control {
   /// From now on, waiting for an answer is done by `wait`, which returns when the descriptor can be read.
   void wait_with(std::function<void(int descriptor)> wait) { wait_ = std::move(wait); }
 
+  /// For a `wait` that sleeps on something else: `call` follows each answer, on the switchboard's thread.
+  void after_each_answer(std::function<void()> call);
+
   // All tasks make these together.
   std::string ask(Topic topic, std::string_view question = {});
   Int minimum(Int value);
+  void sum(std::span<std::uint64_t> values);
   std::vector<std::string> gather(std::string_view text);
   std::map<std::int32_t, std::string> deliver(const std::map<std::int32_t, std::string>& letters);
+
+  /// Also made together. Takes a step, and returns whether it worked on all tasks; where it threw, this throws too.
+  bool works_everywhere(const std::function<void()>& step);
 
   /// Takes calls there too, until `stop_answering`.
   void answer(Listener listener) { switchboard_.answer(std::move(listener)); }
@@ -69,8 +76,9 @@ class Control {
   std::atomic<bool> is_finishing_ = false;
   std::atomic<bool> is_finished_ = false;
   std::atomic<bool> has_verdict_ = false;
-  std::mutex mutex_;  ///< for the next three
+  std::mutex mutex_;  ///< for the next four
   std::string answer_;
+  std::function<void()> after_answer_;
   std::map<std::int32_t, Descriptor> callers_;
   std::map<std::int32_t, std::string> hosts_;
   std::optional<Coordinator> coordinator_;

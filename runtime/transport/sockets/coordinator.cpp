@@ -4,12 +4,12 @@
 #include <limits>
 #include <ranges>
 
-#include "runtime/transport/sockets/packing.h"
+#include "runtime/values/packing.h"
 
 namespace parlance::transport::sockets {
 namespace {
 
-std::string verdict(const std::string& cause) { return pack(static_cast<Int>(Topic::kVerdict)) + cause; }
+std::string verdict(const std::string& cause) { return values::pack(static_cast<Int>(Topic::kVerdict)) + cause; }
 
 }  // namespace
 
@@ -26,7 +26,7 @@ std::string Coordinator::name_of(std::size_t rank) const {
 }
 
 void Coordinator::on_message(Switchboard::LineId line, std::string_view message) {
-  Unpacker fields(message);
+  values::Unpacker fields(message);
   const Int number = fields.number();
   const auto topic = static_cast<Topic>(number);
   const auto sender = ranks_.find(line);
@@ -53,7 +53,7 @@ void Coordinator::on_close(Switchboard::LineId line, const std::string& why) {
 }
 
 void Coordinator::join(Switchboard::LineId line, std::string_view request) {
-  Unpacker fields(request);
+  values::Unpacker fields(request);
   const auto rank = static_cast<std::size_t>(fields.number());
   const auto tasks = static_cast<std::size_t>(fields.number());
   const std::string host = fields.text();
@@ -111,7 +111,7 @@ void Coordinator::ask(std::size_t rank, Topic topic, std::string_view question) 
 }
 
 void Coordinator::answer() {
-  topic_ == Topic::kDeliver ? deliver() : tell_all(pack(static_cast<Int>(topic_)) + common_answer());
+  topic_ == Topic::kDeliver ? deliver() : tell_all(values::pack(static_cast<Int>(topic_)) + common_answer());
   is_over_ = topic_ == Topic::kFinish;
 }
 
@@ -120,16 +120,16 @@ std::string Coordinator::common_answer() const {
   if (topic_ == Topic::kMinimum) {
     Int lowest = std::numeric_limits<Int>::max();
     for (const Member& member : members_) {
-      lowest = std::min(lowest, Unpacker(member.question).number());
+      lowest = std::min(lowest, values::Unpacker(member.question).number());
     }
-    pack_into(answer, lowest);
+    values::pack_into(answer, lowest);
   } else if (topic_ == Topic::kSum) {
     std::vector<std::uint64_t> sums(members_[0].question.size() / sizeof(Int));
     for (const Member& member : members_) {
-      Unpacker numbers(member.question);
+      values::Unpacker numbers(member.question);
       std::ranges::for_each(sums, [&](std::uint64_t& sum) { sum += static_cast<std::uint64_t>(numbers.number()); });
     }
-    std::ranges::for_each(sums, [&](std::uint64_t sum) { pack_into(answer, static_cast<Int>(sum)); });
+    std::ranges::for_each(sums, [&](std::uint64_t sum) { values::pack_into(answer, static_cast<Int>(sum)); });
   } else {
     std::ranges::for_each(members_, [&](const Member& member) { answer += member.question; });
   }
@@ -137,11 +137,11 @@ std::string Coordinator::common_answer() const {
 }
 
 void Coordinator::deliver() {
-  std::vector<std::string> bags(members_.size(), pack(static_cast<Int>(Topic::kDeliver)));
+  std::vector<std::string> bags(members_.size(), values::pack(static_cast<Int>(Topic::kDeliver)));
   for (std::size_t sender = 0; sender < members_.size(); ++sender) {
-    for (Unpacker letters(members_[sender].question); letters.has_more();) {
+    for (values::Unpacker letters(members_[sender].question); letters.has_more();) {
       std::string& bag = bags[static_cast<std::size_t>(letters.number()) % bags.size()];
-      bag += pack(static_cast<Int>(sender), letters.text());
+      bag += values::pack(static_cast<Int>(sender), letters.text());
     }
   }
   for (std::size_t rank = 0; rank < members_.size(); ++rank) {

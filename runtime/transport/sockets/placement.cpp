@@ -8,7 +8,7 @@
 
 #include "runtime/execute/negotiation.h"
 #include "runtime/log/system_facts.h"
-#include "runtime/transport/sockets/packing.h"
+#include "runtime/values/packing.h"
 
 namespace parlance::transport::sockets {
 namespace {
@@ -27,15 +27,15 @@ Placement find_placement(Control& control, const Settings& settings) {
   const std::vector<int> own_cores = log::usable_cores();
   std::error_code ignored;
   const std::string network = std::filesystem::read_symlink("/proc/self/ns/net", ignored);
-  std::string record = pack(machine, log::host_name() + " " + network + " " + settings.named_host);
-  std::ranges::for_each(own_cores, [&](int core) { pack_into(record, core); });
+  std::string record = values::pack(machine, log::host_name() + " " + network + " " + settings.named_host);
+  std::ranges::for_each(own_cores, [&](int core) { values::pack_into(record, core); });
 
   Placement placement;
   std::vector<std::vector<int>> cores_of_tasks;
   std::size_t earlier_on_same_cores = 0;
   for (const std::string& theirs : control.gather(record)) {
     const bool is_earlier = static_cast<Int>(placement.places.size()) < settings.rank;
-    Unpacker fields(theirs);
+    values::Unpacker fields(theirs);
     const std::string their_machine = fields.text();
     placement.places.push_back(their_machine + " " + fields.text());
     if (their_machine == machine) {

@@ -5,14 +5,15 @@
 #include <climits>
 #include <cstdlib>
 
-#include "runtime/execute/dispatch.h"
 #include "runtime/execute/job.h"
 #include "runtime/execute/own_collectives.h"
+#include "runtime/log/available_memory.h"
+#include "runtime/transport/sockets/channels/request.h"
 #include "runtime/transport/sockets/connections.h"
+#include "runtime/transport/sockets/courier.h"
 #include "runtime/transport/sockets/local_launch.h"
-#include "runtime/transport/sockets/packing.h"
 #include "runtime/transport/sockets/remote_launch.h"
-#include "runtime/transport/sockets/wire.h"
+#include "runtime/values/packing.h"
 #include "runtime/values/run_variables.h"
 #include "runtime/values/text.h"
 
@@ -57,12 +58,14 @@ class SocketTransport final : public execute::Transport {
   void start(int& /*argc*/, char**& /*argv*/) override {
     // After a bad command line this is a job of one, which reports it.
     settings_.rank = processor();
+    available_bytes_ = settings_.shares_memory ? log::available_memory() : 0;
     if (processor() == 0 && size() > 1 && !inheritance_.listener) {
       inheritance_.listener = listen_as_coordinator(settings_, *settings_.coordinator);
     }
-    control_.emplace(settings_, std::move(inheritance_.listener),
-                     pack(sha256(program_.source), static_cast<Int>(settings_.family == Family::kUnix),
-                          static_cast<Int>(settings_.family == Family::kTcp6)));
+    control_.emplace(
+        settings_, std::move(inheritance_.listener),
+        values::pack(sha256(program_.source), static_cast<Int>(settings_.family == Family::kUnix),
+                     static_cast<Int>(settings_.family == Family::kTcp6), static_cast<Int>(settings_.shares_memory)));
   }
 
   void check_launch() const override {
@@ -83,7 +86,7 @@ class SocketTransport final : public execute::Transport {
 
   [[nodiscard]] log::Entries prologue_entries() const override;
   [[nodiscard]] log::Entries epilogue_entries() const override {
-    return {{"Waits that stalled before taking in early messages", std::to_string(mesh_->stalls())}};
+    return {{"Waits that stalled before taking in early messages", std::to_string(courier_->tally().stalls)}};
   }
 
   void barrier() override {
@@ -92,15 +95,12 @@ class SocketTransport final : public execute::Transport {
     if (placement_.own_cpu && waiting_ == Waiting::kSpin) {
       move_to_cpu(*placement_.own_cpu);
     }
-    on_the_mesh([&] { mesh_->align_with_peers(); });
+    on_the_mesh([&] { courier_->align_with_peers(); });
   }
 
   Int minimum(Int value) override { return control_->minimum(value); }
 
-  void sum(std::span<std::uint64_t> values) override {
-    const std::string sums = control_->ask(Topic::kSum, {reinterpret_cast<char*>(values.data()), values.size_bytes()});
-    sums.copy(reinterpret_cast<char*>(values.data()), values.size_bytes());
-  }
+  void sum(std::span<std::uint64_t> values) override { control_->sum(values); }
 
   std::string broadcast(std::string text, Int root) override {
     return control_->ask(Topic::kJoinTexts, root == processor() ? text : "");
@@ -129,13 +129,15 @@ class SocketTransport final : public execute::Transport {
   void prepare_collective(execute::ReadyCollective& collective) override {
     collective.prepared = std::make_unique<execute::Routine>(collectives_.link(collective));
   }
-  void run(execute::Processor& processor, execute::Instruction* code) override;
+  void run(execute::Processor& processor, execute::Instruction* code) override {
+    on_the_mesh([&] { courier_->run(processor, code); });
+  }
 
   void finish() override {
     // A peer may still be sending what nobody receives. It may also be gone, once all have finished.
     control_->wait_with([this](int bell) {
       try {
-        mesh_ ? mesh_->serve_until_readable(bell) : void();
+        courier_ ? courier_->serve_until_readable(bell) : void();
       } catch (const PeerLost& lost) {
         control_->report_missing(lost.peer, lost.why);
       }
@@ -163,6 +165,19 @@ class SocketTransport final : public execute::Transport {
     }
   }
 
+  /// Null if another task has failed.
+  std::unique_ptr<Courier> courier_on_rings(const Courier::Task& task, const plan::Needs& needs,
+                                            std::map<std::int32_t, PeerSocket> sockets) {
+    std::optional<shm::Sharing> sharing =
+        shm::share_memory(*control_, std::move(sockets), {waiting_, needs.total_bytes(), available_bytes_});
+    if (!sharing) {
+      return nullptr;
+    }
+    shared_bytes_ = sharing->bytes;
+    control_->after_each_answer([doorbell = sharing->self.doorbell] { doorbell->ring(); });
+    return make_courier(task, std::move(*sharing));
+  }
+
   const execute::Program& program_;
   std::optional<Briefing> briefing_;
   Settings settings_;
@@ -173,20 +188,15 @@ class SocketTransport final : public execute::Transport {
   Placement placement_;
   Family family_ = Family::kUnix;
   Waiting waiting_ = Waiting::kSleep;
-  std::optional<Mesh> mesh_;
-  std::optional<Wire> wire_;
+  Int available_bytes_ = 0;
+  Int shared_bytes_ = 0;
+  std::unique_ptr<Courier> courier_;
 };
 
 void SocketTransport::prepare(const plan::Needs& needs) {
   host_identity();  // finds the placement
   // Making the connections would wait for a task that has failed.
-  try {
-    collectives_.prepare(*this, needs);
-  } catch (...) {
-    minimum(0);
-    throw;
-  }
-  if (minimum(1) == 0) {
+  if (!control_->works_everywhere([&] { collectives_.prepare(*this, needs); })) {
     return;
   }
   std::set<std::int32_t> peers = collectives_.peers();
@@ -202,10 +212,17 @@ void SocketTransport::prepare(const plan::Needs& needs) {
   }
   family_ = connections->family;
   waiting_ = settings_.waiting.value_or(placement_.crowding ? Waiting::kSleep : Waiting::kSpin);
-  mesh_.emplace(static_cast<std::int32_t>(processor()), size(), std::move(connections->by_peer), waiting_);
-  wire_.emplace(*mesh_, needs.most_pending, collectives_.pending());
+  const Courier::Task task{static_cast<std::int32_t>(processor()), size(), waiting_, needs.most_pending,
+                           collectives_.pending()};
+  on_the_mesh([&] {
+    courier_ = settings_.shares_memory ? courier_on_rings(task, needs, std::move(connections->by_peer))
+                                       : make_courier(task, std::move(connections->by_peer));
+  });
+  if (!courier_) {
+    return;
+  }
   // A peer may need a pending message of ours before it can come to the next barrier.
-  control_->wait_with([this](int bell) { on_the_mesh([&] { mesh_->serve_until_readable(bell); }); });
+  control_->wait_with([this](int bell) { on_the_mesh([&] { courier_->serve_until_readable(bell); }); });
 }
 
 log::Entries SocketTransport::prologue_entries() const {
@@ -213,32 +230,21 @@ log::Entries SocketTransport::prologue_entries() const {
   const std::string reason = settings_.waiting     ? "as asked"
                              : placement_.crowding ? "tasks share cores"
                                                    : "each task has a core";
-  log::Entries entries{{"Socket transport", family_ == Family::kUnix ? "unix (Unix-domain stream sockets)"
-                                            : is_ipv6                ? "tcp6 (TCP over IPv6, without delay)"
-                                                                     : "tcp (TCP over IPv4, without delay)"},
+  log::Entries entries{{"Socket transport", settings_.shares_memory    ? "shm (rings in shared memory)"
+                                            : family_ == Family::kUnix ? "unix (Unix-domain stream sockets)"
+                                            : is_ipv6                  ? "tcp6 (TCP over IPv6, without delay)"
+                                                                       : "tcp (TCP over IPv4, without delay)"},
                        {"Waiting policy", (waiting_ == Waiting::kSpin ? "spin (" : "sleep (") + reason + ")"},
-                       {"Connected peers", std::to_string(mesh_->peer_count())},
-                       {"Peers whose messages have headers", std::to_string(mesh_->framed_count())}};
+                       {"Connected peers", std::to_string(courier_->tally().peers)},
+                       {"Peers whose messages have headers", std::to_string(courier_->tally().framed_peers)}};
+  if (settings_.shares_memory) {
+    entries.push_back({"Bytes of shared memory for incoming messages", std::to_string(shared_bytes_)});
+  }
   if (family_ != Family::kUnix) {
     entries.push_back({"Socket address", control_->local_host()});
   }
   std::ranges::copy(collectives_.entries(), std::back_inserter(entries));
   return entries;
-}
-
-void SocketTransport::run(execute::Processor& processor, execute::Instruction* code) {
-  try {
-    on_the_mesh([&] { execute::dispatch(*wire_, processor, code); });
-  } catch (const SizesDiffer& mismatch) {
-    if (mismatch.receive->tag >= 0) {
-      const std::optional<std::size_t> slot = wire_->slot_of(*mismatch.receive);
-      processor.check_size(slot ? processor.pending()[*slot] : *processor.progress().instruction.load(),
-                           mismatch.size_sent);
-    }
-    throw Error("the members disagree on this collective: " + processor.ending().noun() + " " +
-                std::to_string(mismatch.sender) + " sent " + std::to_string(mismatch.size_sent) + " bytes where " +
-                std::to_string(mismatch.receive->size) + " were due");
-  }
 }
 
 int run_briefed(const execute::Program& program, const char* path) {

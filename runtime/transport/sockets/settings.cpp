@@ -35,12 +35,12 @@ enum Row : std::uint8_t {
 
 Family family_named(const std::string& name) {
   for (const auto& [known, family] :
-       {std::pair("unix", Family::kUnix), {"tcp", Family::kTcp}, {"tcp6", Family::kTcp6}}) {
+       {std::pair("unix", Family::kUnix), {"tcp", Family::kTcp}, {"tcp6", Family::kTcp6}, {"shm", Family::kUnix}}) {
     if (name == known) {
       return family;
     }
   }
-  throw Error("--transport needs unix, tcp or tcp6, but was given \"" + name + "\"");
+  throw Error("--transport needs unix, tcp, tcp6 or shm, but was given \"" + name + "\"");
 }
 
 Waiting waiting_named(const std::string& name) {
@@ -82,6 +82,9 @@ void settle_hosts(Settings& settings, std::span<const OptionValue> values) {
   }
   if (values[kRank].given) {
     throw Error("--hosts starts all tasks, whereas --rank is for one that is started by hand; give only one of them");
+  }
+  if (settings.family == Family::kUnix && std::ranges::count(settings.hosts, settings.hosts.front()) != hosts) {
+    refuse_several_hosts(settings);
   }
 }
 
@@ -134,7 +137,8 @@ std::vector<Option> socket_options() {
   };
   return {
       {"--tasks", "-T", "Number of tasks to use", OptionKind::kInteger, 1, "", "", "PARLANCE_TASKS", 1, kMostTasks},
-      text("--transport", "PARLANCE_TRANSPORT", "Kind of socket: unix, tcp or tcp6", "unix on one host, else tcp"),
+      text("--transport", "PARLANCE_TRANSPORT", "What carries the messages: unix, tcp, tcp6 or shm",
+           "unix on one host, else tcp"),
       text("--hosts", "PARLANCE_HOSTS", "Hosts to start the tasks on, with commas between", "this one"),
       {"--remote-shell", "", "Command that reaches a host", OptionKind::kText, 0, "ssh", "", "PARLANCE_REMOTE_SHELL"},
       {"--rank", "", "This task's number, in a launch by hand", OptionKind::kInteger, 0, "", "none", "PARLANCE_RANK",
@@ -150,6 +154,11 @@ std::vector<Option> socket_options() {
        defaults.keep_alive_seconds, "", "", "PARLANCE_KEEP_ALIVE", 2, 86'400},
       {"--join-time", "", "Seconds for which tasks wait for each other at the start", OptionKind::kInteger,
        defaults.join_seconds, "", "", "PARLANCE_JOIN_TIME", 1, 1'000'000}};
+}
+
+void refuse_several_hosts(const Settings& settings) {
+  throw Error(std::string("--transport ") + (settings.shares_memory ? "shm" : "unix") +
+              " needs all tasks on one host; use --transport tcp");
 }
 
 std::string without_user(const std::string& host) { return host.substr(host.rfind('@') + 1); }
@@ -181,6 +190,7 @@ Settings read_settings(std::span<const OptionValue> values) {
   settings.family = values[kTransport].given ? family_named(values[kTransport].text)
                     : implies_tcp            ? Family::kTcp
                                              : Family::kAutomatic;
+  settings.shares_memory = values[kTransport].text == "shm";
 
   values[kHosts].given ? settle_hosts(settings, values) : settle_rank(settings, values);
   if (settings.rank) {

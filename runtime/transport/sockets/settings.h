@@ -23,6 +23,7 @@ enum class Waiting : std::uint8_t { kSpin, kSleep };
 struct Settings {
   Int tasks = 1;
   Family family = Family::kAutomatic;
+  bool shares_memory = false;      ///< the Unix sockets only hand over rings
   std::vector<std::string> hosts;  ///< as the remote shell knows them
   std::vector<std::string> remote_shell;
   std::optional<Int> rank;  ///< there once this process is a task
@@ -41,6 +42,9 @@ struct Settings {
 
 /// Takes a value for each of `socket_options`, and removes the secret from the environment. Throws Error.
 [[nodiscard]] Settings read_settings(std::span<const values::OptionValue> values);
+
+/// Throws the Error for a transport that needs one host.
+[[noreturn]] void refuse_several_hosts(const Settings& settings);
 
 /// `host` of `user@host`.
 [[nodiscard]] std::string without_user(const std::string& host);

@@ -6,14 +6,15 @@
 #include <map>
 #include <random>
 
-#include "runtime/transport/sockets/bare_channel.h"
-#include "runtime/transport/sockets/framed_channel.h"
+#include "runtime/transport/sockets/channels/bare_channel.h"
+#include "runtime/transport/sockets/channels/framed_channel.h"
+#include "runtime/transport/sockets/shm/ring_link.h"
+#include "runtime/transport/sockets/shm/segment.h"
+#include "runtime/transport/sockets/socket_link.h"
 #include "runtime/values/error.h"
 
 namespace parlance::transport::sockets {
 namespace {
-
-using Reading = Channel::Reading;
 
 struct Letter {
   std::int32_t tag;
@@ -52,9 +53,9 @@ class Direction {
     }
   }
 
-  void post_send(Channel& channel) { sends_ < letters_.size() ? channel.send(letters_[sends_++].send) : void(); }
+  void post_send(auto& channel) { sends_ < letters_.size() ? channel.send(letters_[sends_++].send) : void(); }
 
-  void post_receive(Channel& channel) {
+  void post_receive(auto& channel) {
     receives_ < letters_.size() ? channel.receive(receiving_order_[receives_++]->receive) : void();
   }
 
@@ -69,15 +70,31 @@ class Direction {
   std::size_t receives_ = 0;
 };
 
-template <typename Kind>
-void exchange_at_random(bool shuffles) {
+std::array<SocketLink, 2> on_sockets(std::mt19937& random) {
+  auto [near, far] = socket_pair();
+  const int buffer_bytes = 1 << (10 + random() % 9);
+  ::setsockopt(near.get(), SOL_SOCKET, SO_SNDBUF, &buffer_bytes, sizeof(buffer_bytes));
+  return {SocketLink(std::move(near), 1), SocketLink(std::move(far), 0)};
+}
+
+std::array<shm::RingLink, 2> on_rings(std::mt19937& random) {
+  const auto make_ring = [&]() -> shm::SharedRing {
+    const std::uint32_t bulk_bytes = shm::Ring::kSmallestBulk << random() % 5;
+    const std::size_t bytes = shm::Ring::bytes_for(bulk_bytes);
+    return {shm::map_segment(shm::make_segment(bytes), 0, bytes), bulk_bytes};
+  };
+  const std::array rings{make_ring(), make_ring()};
+  const shm::Sleeper awake{std::make_shared<shm::Doorbell>()};
+  return {shm::RingLink(1, rings[0], rings[1], awake, awake), shm::RingLink(0, rings[1], rings[0], awake, awake)};
+}
+
+template <template <typename> typename Kind, typename Link>
+void exchange_at_random(std::array<Link, 2> (*connect)(std::mt19937&), bool shuffles) {
   for (unsigned seed = 1; seed <= 150; ++seed) {
     std::mt19937 random(seed);
-    auto [near, far] = socket_pair();
-    const int buffer_bytes = 1 << (10 + random() % 9);
-    ::setsockopt(near.get(), SOL_SOCKET, SO_SNDBUF, &buffer_bytes, sizeof(buffer_bytes));
+    auto [near, far] = connect(random);
     const Int credit = kFirstCredit << random() % 5;
-    std::array ends{Kind(std::move(near), 1, credit), Kind(std::move(far), 0, credit)};
+    std::array ends{Kind<Link>(std::move(near), credit), Kind<Link>(std::move(far), credit)};
     Int unfinished = 0;
     std::array directions{Direction(random, unfinished, shuffles), Direction(random, unfinished, shuffles)};
     const auto laziness = 1 + random() % 20;
@@ -96,12 +113,19 @@ void exchange_at_random(bool shuffles) {
   }
 }
 
-TEST(FramedChannel, DeliversWhateverTheOrderOfPostingReadingAndWriting) { exchange_at_random<FramedChannel>(true); }
-TEST(BareChannel, DeliversWhateverTheOrderOfReadingAndWriting) { exchange_at_random<BareChannel>(false); }
+TEST(FramedChannel, DeliversWhateverTheOrderOfPostingReadingAndWriting) {
+  exchange_at_random<FramedChannel>(on_sockets, true);
+  exchange_at_random<FramedChannel>(on_rings, true);
+}
+
+TEST(BareChannel, DeliversWhateverTheOrderOfReadingAndWriting) {
+  exchange_at_random<BareChannel>(on_sockets, false);
+  exchange_at_random<BareChannel>(on_rings, false);
+}
 
 void feed(const std::vector<Header>& headers) {
   auto [near, far] = socket_pair();
-  FramedChannel channel(std::move(near), 1, kFirstCredit);
+  FramedChannel channel(SocketLink(std::move(near), 1), kFirstCredit);
   ASSERT_GT(::send(far.get(), headers.data(), headers.size() * sizeof(Header), 0), 0);
   while (channel.read(Reading::kEverything)) {
   }

@@ -2,7 +2,7 @@
 
 #include "runtime/transport/sockets/batch_system.h"
 #include "runtime/transport/sockets/handshake.h"
-#include "runtime/transport/sockets/packing.h"
+#include "runtime/values/packing.h"
 
 namespace parlance::transport::sockets {
 namespace {
@@ -55,10 +55,10 @@ TEST(Handshake, AWelcomeCannotBeReplayed) {
 }
 
 TEST(Packing, RefusesALengthPastTheEnd) {
-  EXPECT_EQ(Unpacker(pack("abc")).text(), "abc");
-  EXPECT_THROW(Unpacker(pack(Int{4}) + "abc").text(), Error);
-  EXPECT_THROW(Unpacker(pack(Int{-1}) + "abc").text(), Error);
-  EXPECT_THROW(Unpacker("abc").number(), Error);
+  EXPECT_EQ(values::Unpacker(values::pack("abc")).text(), "abc");
+  EXPECT_THROW(values::Unpacker(values::pack(Int{4}) + "abc").text(), Error);
+  EXPECT_THROW(values::Unpacker(values::pack(Int{-1}) + "abc").text(), Error);
+  EXPECT_THROW(values::Unpacker("abc").number(), Error);
 }
 
 TEST(Addresses, TakeEachForm) {

@@ -1,4 +1,4 @@
-#include "runtime/transport/sockets/sequences.h"
+#include "runtime/transport/sockets/channels/sequences.h"
 
 #include <gtest/gtest.h>
 

@@ -1,56 +1,50 @@
 #pragma once
 
-#include <poll.h>
-
 #include <map>
 #include <vector>
 
 #include "runtime/execute/pending_collectives.h"
-#include "runtime/transport/sockets/bare_channel.h"
-#include "runtime/transport/sockets/own_mail.h"
+#include "runtime/transport/sockets/channels/bare_channel.h"
+#include "runtime/transport/sockets/channels/own_mail.h"
 #include "runtime/transport/sockets/settings.h"
 
 namespace parlance::transport::sockets {
-
-struct Connection {
-  Descriptor socket;
-  bool is_bare = false;
-};
 
 /// All of a task's channels, which advance together whenever it waits.
 ///
 /// At first a wait attends only to the channels that have requests. If nothing moves for a while, a peer may be stuck
 /// on a message that this task has not asked for yet, so it takes in whatever arrives on any channel. If
 /// it finds something, the next waits do so from the start, or a loop would stall in each iteration.
+template <typename Link>
 class Mesh {
  public:
-  Mesh(std::int32_t rank, Int tasks, std::map<std::int32_t, Connection> connections, Waiting waiting);
+  Mesh(std::int32_t rank, Int tasks, std::map<std::int32_t, Connection<Link>> connections, typename Link::Poller poller,
+       Waiting waiting);
 
   // As a BareChannel's, where there is one. Each return from a function after a system call is mispredicted, so a
   // blocking operation goes no deeper than this if it can help it.
   bool send_at_once(std::int32_t peer, std::byte*& data, Int& size) {
-    BareChannel* const channel = bare_[static_cast<std::size_t>(peer)];
+    BareChannel<Link>* const channel = bare_[static_cast<std::size_t>(peer)];
     return channel != nullptr && channel->send_at_once(data, size);
   }
 
   bool receive_at_once(std::int32_t peer, std::byte*& data, Int& size) {
-    constexpr int kTriesOfSpinner = 256;
-    BareChannel* const channel = bare_[static_cast<std::size_t>(peer)];
+    BareChannel<Link>* const channel = bare_[static_cast<std::size_t>(peer)];
     if (channel == nullptr || wary_waits_ > 0 || (!busy_.empty() && !drop_idle_channels())) {
       return false;
     }
-    return waiting_ == Waiting::kSpin ? channel->receive_at_once(data, size, Channel::Reading::kWanted, kTriesOfSpinner)
-                                      : channel->receive_at_once(data, size, Channel::Reading::kPatient, 1);
+    return waiting_ == Waiting::kSpin ? channel->receive_at_once(data, size, Reading::kWanted, Link::kTriesOfSpinner)
+                                      : channel->receive_at_once(data, size, Reading::kPatient, 1);
   }
 
   void send(std::int32_t peer, Request& request) {
-    Channel* const channel = channel_to(peer);
+    Channel<Link>* const channel = channel_to(peer);
     channel != nullptr ? channel->send(request) : own_mail_.send(request);
     list(channel);
   }
 
   void receive(std::int32_t peer, Request& request) {
-    Channel* const channel = channel_to(peer);
+    Channel<Link>* const channel = channel_to(peer);
     channel != nullptr ? channel->receive(request) : own_mail_.receive(request);
     list(channel);
   }
@@ -89,15 +83,15 @@ class Mesh {
   enum class Attention : std::uint8_t { kRequests, kEverything };
 
   /// Null for this task itself.
-  Channel* channel_to(std::int32_t peer) {
-    Channel* const channel = channels_[static_cast<std::size_t>(peer)].get();
+  Channel<Link>* channel_to(std::int32_t peer) {
+    Channel<Link>* const channel = channels_[static_cast<std::size_t>(peer)].get();
     if (channel == nullptr && peer != rank_) [[unlikely]] {
       refuse_peer(peer);
     }
     return channel;
   }
 
-  void list(Channel* channel) {
+  void list(Channel<Link>* channel) {
     if (channel != nullptr && !channel->is_listed && (channel->wants_to_read() || channel->wants_to_write())) {
       channel->is_listed = true;
       busy_.push_back(channel);
@@ -124,11 +118,11 @@ class Mesh {
   Waiting waiting_;
   execute::PendingCollectives* background_ = nullptr;
   std::vector<std::int32_t> peers_;
-  std::vector<std::unique_ptr<Channel>> channels_;  ///< by task
-  std::vector<BareChannel*> bare_;                  ///< the same, where they are bare
-  std::vector<Channel*> all_;
-  std::vector<Channel*> busy_;  ///< at least those that have something to do
-  std::vector<pollfd> polled_;
+  std::vector<std::unique_ptr<Channel<Link>>> channels_;  ///< by task
+  std::vector<BareChannel<Link>*> bare_;                  ///< the same, where they are bare
+  std::vector<Channel<Link>*> all_;
+  std::vector<Channel<Link>*> busy_;  ///< at least those that have something to do
+  typename Link::Poller poller_;
   std::vector<Request> alignment_;
   bool has_taken_early_ = false;
   Int wary_waits_ = 0;

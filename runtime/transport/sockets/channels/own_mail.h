@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/transport/sockets/request.h"
+#include "runtime/transport/sockets/channels/request.h"
 
 namespace parlance::transport::sockets {
 

@@ -2,16 +2,17 @@
 
 #include <memory>
 
-#include "runtime/transport/sockets/channel.h"
+#include "runtime/transport/sockets/channels/channel.h"
 
 namespace parlance::transport::sockets {
 
 /// A channel whose ends are known to post the same messages in the same order (sequences.h). It carries nothing but
 /// their bytes, as hand-written code would, and one byte for an empty message.
-class BareChannel final : public Channel {
+template <typename Link>
+class BareChannel final : public Channel<Link> {
  public:
   /// Holds at most `room` bytes that have come before their receive.
-  BareChannel(Descriptor socket, std::int32_t peer, Int room) : Channel(std::move(socket), peer), room_(room) {}
+  BareChannel(Link link, Int room) : Channel<Link>(std::move(link)), room_(room) {}
 
   void send(Request& request) override;
   void receive(Request& request) override;
@@ -23,11 +24,11 @@ class BareChannel final : public Channel {
   // Short cuts for a blocking operation. They move `data` and `size` on, and return whether it is done; if not, the
   // rest is posted as a message.
   bool send_at_once(std::byte*& data, Int& size) {
-    if (wants_to_write()) {
+    if (this->wants_to_write()) {
       return false;
     }
     pad(data, size);
-    return move_on(data, size, send_bytes(data, size));
+    return move_on(data, size, link_.send(data, size));
   }
 
   /// Gives up after so many tries in a row that get nothing.
@@ -37,7 +38,7 @@ class BareChannel final : public Channel {
     }
     pad(data, size);
     for (int left = tries; left > 0;) {
-      const Int bytes = receive_bytes(data, size, flags_for(reading));
+      const Int bytes = link_.receive(data, size, reading);
       if (move_on(data, size, bytes)) {
         return true;
       }
@@ -47,6 +48,9 @@ class BareChannel final : public Channel {
   }
 
  private:
+  using Channel<Link>::link_;
+  using Channel<Link>::outgoing_;
+
   void pad(std::byte*& data, Int& size) {
     if (size == 0) {
       data = &padding_;

@@ -1,11 +1,15 @@
-#include "runtime/transport/sockets/bare_channel.h"
+#include "runtime/transport/sockets/channels/bare_channel.h"
 
 #include <algorithm>
 #include <cstring>
 
+#include "runtime/transport/sockets/shm/ring_link.h"
+#include "runtime/transport/sockets/socket_link.h"
+
 namespace parlance::transport::sockets {
 
-void BareChannel::send(Request& request) {
+template <typename Link>
+void BareChannel<Link>::send(Request& request) {
   const bool is_first = outgoing_.empty();
   outgoing_.push(&request);
   if (is_first) {
@@ -13,13 +17,14 @@ void BareChannel::send(Request& request) {
   }
 }
 
-bool BareChannel::write() {
+template <typename Link>
+bool BareChannel<Link>::write() {
   bool has_moved = false;
   while (const Request* request = outgoing_.front()) {
     std::byte* data = request->data + written_;
     Int size = request->size - written_;
     pad(data, size);
-    const Int bytes = send_bytes(data, size);
+    const Int bytes = link_.send(data, size);
     has_moved = has_moved || bytes > 0;
     if (bytes < size) {
       written_ += bytes;
@@ -31,7 +36,8 @@ bool BareChannel::write() {
   return has_moved;
 }
 
-void BareChannel::receive(Request& request) {
+template <typename Link>
+void BareChannel<Link>::receive(Request& request) {
   if (early_bytes_ == 0) [[likely]] {
     posted_.push(&request);
     return;
@@ -55,7 +61,8 @@ void BareChannel::receive(Request& request) {
   }
 }
 
-bool BareChannel::read(Reading reading) {
+template <typename Link>
+bool BareChannel<Link>::read(Reading reading) {
   if (posted_.empty()) {
     return reading == Reading::kEverything && has_room() && read_early();
   }
@@ -64,7 +71,7 @@ bool BareChannel::read(Reading reading) {
     std::byte* data = request->data + filled_;
     Int size = request->size - filled_;
     pad(data, size);
-    const Int bytes = receive_bytes(data, size, flags_for(has_moved ? Reading::kWanted : reading));
+    const Int bytes = link_.receive(data, size, has_moved ? Reading::kWanted : reading);
     has_moved = has_moved || bytes > 0;
     if (bytes < size) {
       filled_ += bytes;
@@ -76,14 +83,19 @@ bool BareChannel::read(Reading reading) {
   return has_moved;
 }
 
-bool BareChannel::read_early() {
+template <typename Link>
+bool BareChannel<Link>::read_early() {
   if (!early_) {
     early_ = std::make_unique_for_overwrite<std::byte[]>(static_cast<std::size_t>(room_));
   }
   const Int end = (early_start_ + early_bytes_) % room_;
-  const Int bytes = receive_bytes(early_.get() + end, std::min(room_ - early_bytes_, room_ - end), MSG_DONTWAIT);
+  const Int bytes =
+      link_.receive(early_.get() + end, std::min(room_ - early_bytes_, room_ - end), Reading::kEverything);
   early_bytes_ += bytes;
   return bytes > 0;
 }
+
+template class BareChannel<SocketLink>;
+template class BareChannel<shm::RingLink>;
 
 }  // namespace parlance::transport::sockets

@@ -1,4 +1,4 @@
-#include "runtime/transport/sockets/own_mail.h"
+#include "runtime/transport/sockets/channels/own_mail.h"
 
 #include <cstring>
 

@@ -6,15 +6,16 @@
 #include <vector>
 
 #include "runtime/execute/pending_collectives.h"
-#include "runtime/transport/sockets/mesh.h"
+#include "runtime/transport/sockets/channels/mesh.h"
 
 namespace parlance::transport::sockets {
 
 /// The calls on the clock, as runtime/execute/dispatch.h lists them. It throws what a Channel does.
+template <typename Link>
 class Wire final : private execute::PendingCollectives::Carrier {
  public:
   /// `collectives` is null if none is asynchronous.
-  Wire(Mesh& mesh, Int most_pending, execute::PendingCollectives* collectives)
+  Wire(Mesh<Link>& mesh, Int most_pending, execute::PendingCollectives* collectives)
       : mesh_(mesh), pending_(static_cast<std::size_t>(most_pending)), collectives_(collectives) {
     if (collectives != nullptr) {
       lanes_.resize(collectives->lane_count());
@@ -160,7 +161,7 @@ class Wire final : private execute::PendingCollectives::Carrier {
     return request;
   }
 
-  Mesh& mesh_;
+  Mesh<Link>& mesh_;
   Request blocking_send_;
   Request blocking_receive_;
   Int blocking_ = 0;

@@ -1,8 +1,10 @@
-#include "runtime/transport/sockets/framed_channel.h"
+#include "runtime/transport/sockets/channels/framed_channel.h"
 
 #include <algorithm>
 #include <cstring>
 
+#include "runtime/transport/sockets/shm/ring_link.h"
+#include "runtime/transport/sockets/socket_link.h"
 #include "runtime/values/error.h"
 
 namespace parlance::transport::sockets {
@@ -14,35 +16,32 @@ void copy_bytes(void* to, const void* from, Int bytes) {
   }
 }
 
-Int move_two(long call, int socket, void* first, Int first_count, void* second, Int second_count, int flags) {
-  std::array<iovec, 2> parts{
-      {{first, static_cast<std::size_t>(first_count)}, {second, static_cast<std::size_t>(second_count)}}};
-  msghdr message{.msg_iov = parts.data(), .msg_iovlen = parts.size()};
-  return ::syscall(call, socket, &message, flags);
-}
-
 }  // namespace
 
-FramedChannel::FramedChannel(Descriptor socket, std::int32_t peer, Int credit)
-    : Channel(std::move(socket), peer),
+template <typename Link>
+FramedChannel<Link>::FramedChannel(Link link, Int credit)
+    : Channel<Link>(std::move(link)),
       credit_limit_(credit),
       credit_owed_(credit - kFirstCredit),
       inbox_(std::make_unique_for_overwrite<std::byte[]>(kInboxBytes)) {}
 
-void FramedChannel::refuse_stream() const {
-  throw Error("the header of a message from task " + std::to_string(peer()) +
+template <typename Link>
+void FramedChannel<Link>::refuse_stream() const {
+  throw Error("the header of a message from task " + std::to_string(link_.peer()) +
               " is damaged, so nothing more on that connection can be trusted");
 }
 
-void FramedChannel::check_size(const Request& receive, Int size_sent) const {
+template <typename Link>
+void FramedChannel<Link>::check_size(const Request& receive, Int size_sent) const {
   if (receive.size != size_sent) [[unlikely]] {
-    throw SizesDiffer{&receive, peer(), size_sent};
+    throw SizesDiffer{&receive, link_.peer(), size_sent};
   }
 }
 
 // ---- Writing
 
-void FramedChannel::send(Request& request) {
+template <typename Link>
+void FramedChannel<Link>::send(Request& request) {
   const bool is_first = outgoing_.empty();
   request.frame = FrameKind::kMessage;
   outgoing_.push(&request);
@@ -51,7 +50,8 @@ void FramedChannel::send(Request& request) {
   }
 }
 
-bool FramedChannel::write() {
+template <typename Link>
+bool FramedChannel<Link>::write() {
   bool has_moved = false;
   while (Request* request = outgoing_.front()) {
     if (!has_header_) {
@@ -70,7 +70,8 @@ bool FramedChannel::write() {
 }
 
 // Only now is a message judged against the credit, so that what was returned while it queued counts.
-void FramedChannel::begin_frame(Request& request) {
+template <typename Link>
+void FramedChannel<Link>::begin_frame(Request& request) {
   if (request.frame == FrameKind::kMessage) {
     const Int needed = credit_for(request.size);
     while (needed > credit_ && needed <= kLargestCredit && read(Reading::kEverything)) {
@@ -88,21 +89,23 @@ void FramedChannel::begin_frame(Request& request) {
   has_header_ = true;
 }
 
-Int FramedChannel::transmit(const Request& request, Int payload) {
+template <typename Link>
+Int FramedChannel<Link>::transmit(const Request& request, Int payload) {
   if (written_ >= kHeaderBytes) {
-    return send_bytes(request.data + (written_ - kHeaderBytes), payload - (written_ - kHeaderBytes));
+    return link_.send(request.data + (written_ - kHeaderBytes), payload - (written_ - kHeaderBytes));
   }
   if (payload > kLongestCopied) {
-    return outcome_of(move_two(SYS_sendmsg, socket(), reinterpret_cast<std::byte*>(&header_) + written_,
-                               kHeaderBytes - written_, request.data, payload, kSendFlags));
+    return link_.send(reinterpret_cast<std::byte*>(&header_) + written_, kHeaderBytes - written_, request.data,
+                      payload);
   }
   std::array<std::byte, kHeaderBytes + kLongestCopied> frame;
   copy_bytes(frame.data(), &header_, kHeaderBytes);
   copy_bytes(frame.data() + kHeaderBytes, request.data, payload);
-  return send_bytes(frame.data() + written_, kHeaderBytes + payload - written_);
+  return link_.send(frame.data() + written_, kHeaderBytes + payload - written_);
 }
 
-void FramedChannel::end_frame(Request& request) {
+template <typename Link>
+void FramedChannel<Link>::end_frame(Request& request) {
   has_header_ = false;
   written_ = 0;
   switch (request.frame) {
@@ -116,7 +119,8 @@ void FramedChannel::end_frame(Request& request) {
 
 // ---- Reading. Nothing here writes, apart from `receive`: it only queues frames.
 
-void FramedChannel::receive(Request& request) {
+template <typename Link>
+void FramedChannel<Link>::receive(Request& request) {
   const Early::Owner early(early_.take(request.tag));
   if (!early) [[likely]] {
     posted_.push(&request);
@@ -136,33 +140,34 @@ void FramedChannel::receive(Request& request) {
       expect_payload(request.data + (request.size - left), left, &request);
     }
   }
-  if (wants_to_write() && !has_header_) {
+  if (this->wants_to_write() && !has_header_) {
     write();
   }
 }
 
-bool FramedChannel::read(Reading reading) {
+template <typename Link>
+bool FramedChannel<Link>::read(Reading reading) {
   const bool has_taken = inbox_begin_ != inbox_end_ && take_frames(reading);
   if (has_taken || (reading != Reading::kEverything && !wants_to_read())) {
     return has_taken;
   }
-  const int flags = flags_for(reading);
   if (payload_left_ > kLongestCopied) {
-    const Int bytes = receive_bytes(target_, payload_left_, flags);
+    const Int bytes = link_.receive(target_, payload_left_, reading);
     note_payload(bytes);
     return bytes > 0;
   }
   const Request* expected =
       payload_left_ == 0 && inbox_begin_ == inbox_end_ && accepted_.empty() ? posted_.front() : nullptr;
   const bool is_long = expected != nullptr && expected->size > kLongestCopied;
-  if ((is_long ? read_beside_header(*expected, flags) : read_into_inbox(flags)) == 0) {
+  if ((is_long ? read_beside_header(*expected, reading) : read_into_inbox(reading)) == 0) {
     return false;
   }
   take_frames(reading);
   return true;
 }
 
-Int FramedChannel::read_into_inbox(int flags) {
+template <typename Link>
+Int FramedChannel<Link>::read_into_inbox(Reading reading) {
   // Less than a header is left.
   const Int kept = inbox_end_ - inbox_begin_;
   if (kept > 0) {
@@ -170,16 +175,17 @@ Int FramedChannel::read_into_inbox(int flags) {
   }
   inbox_begin_ = 0;
   inbox_end_ = kept;
-  const Int bytes = receive_bytes(inbox_.get() + kept, kInboxBytes - kept, flags);
+  const Int bytes = link_.receive(inbox_.get() + kept, kInboxBytes - kept, reading);
   inbox_end_ += bytes;
   return bytes;
 }
 
 // Bets that the next frame is the expected message. If not, the buffer has only been borrowed: its message is yet to
 // overwrite it.
-Int FramedChannel::read_beside_header(const Request& expected, int flags) {
-  const Int bytes = outcome_of(move_two(SYS_recvmsg, socket(), inbox_.get(), kHeaderBytes, expected.data,
-                                        std::min(expected.size, kLongestFirstRead), flags));
+template <typename Link>
+Int FramedChannel<Link>::read_beside_header(const Request& expected, Reading reading) {
+  const Int bytes =
+      link_.receive(inbox_.get(), kHeaderBytes, expected.data, std::min(expected.size, kLongestFirstRead), reading);
   inbox_begin_ = 0;
   inbox_end_ = bytes;
   if (bytes > kHeaderBytes) {
@@ -197,7 +203,8 @@ Int FramedChannel::read_beside_header(const Request& expected, int flags) {
 }
 
 /// Leaves the inbox with less than a header, unless nothing more is wanted. Returns whether it took anything.
-bool FramedChannel::take_frames(Reading reading) {
+template <typename Link>
+bool FramedChannel<Link>::take_frames(Reading reading) {
   const Int start = inbox_begin_;
   while (true) {
     if (payload_left_ > 0) {
@@ -216,7 +223,8 @@ bool FramedChannel::take_frames(Reading reading) {
   }
 }
 
-void FramedChannel::take_header(const Header& header) {
+template <typename Link>
+void FramedChannel<Link>::take_header(const Header& header) {
   credit_ += header.credit();
   if (!header.is_intact() || header.kind() > FrameKind::kCredit || credit_ > kLargestCredit) [[unlikely]] {
     refuse_stream();
@@ -239,7 +247,8 @@ void FramedChannel::take_header(const Header& header) {
   }
 }
 
-void FramedChannel::take_message(const Header& header) {
+template <typename Link>
+void FramedChannel<Link>::take_message(const Header& header) {
   const Int offer = header.kind() == FrameKind::kOffer ? ++offers_received_ : 0;
   if (offer == 0) {
     credit_of_peer_ -= credit_for(header.size());
@@ -265,14 +274,16 @@ void FramedChannel::take_message(const Header& header) {
   }
 }
 
-void FramedChannel::expect_payload(std::byte* target, Int size, Request* request) {
+template <typename Link>
+void FramedChannel<Link>::expect_payload(std::byte* target, Int size, Request* request) {
   target_ = target;
   payload_left_ = size;
   filling_ = request;
   note_payload(0);
 }
 
-void FramedChannel::note_payload(Int bytes) {
+template <typename Link>
+void FramedChannel<Link>::note_payload(Int bytes) {
   target_ += bytes;
   payload_left_ -= bytes;
   if (payload_left_ == 0) {
@@ -284,18 +295,23 @@ void FramedChannel::note_payload(Int bytes) {
   }
 }
 
-void FramedChannel::accept(Request& request, Int offer) {
+template <typename Link>
+void FramedChannel<Link>::accept(Request& request, Int offer) {
   request.frame = FrameKind::kAccept;
   request.offer = offer;
   outgoing_.push(&request);
 }
 
-void FramedChannel::repay(Int size) {
+template <typename Link>
+void FramedChannel<Link>::repay(Int size) {
   credit_owed_ += credit_for(size);
   if (credit_owed_ >= credit_limit_ / 2 && !is_credit_queued_) [[unlikely]] {
     is_credit_queued_ = true;
     outgoing_.push(&credit_frame_);
   }
 }
+
+template class FramedChannel<SocketLink>;
+template class FramedChannel<shm::RingLink>;
 
 }  // namespace parlance::transport::sockets

@@ -1,12 +1,12 @@
-#include "runtime/transport/sockets/sequences.h"
+#include "runtime/transport/sockets/channels/sequences.h"
 
 #include <algorithm>
 #include <array>
 #include <unordered_map>
 
 #include "runtime/transport/sockets/hmac.h"
-#include "runtime/transport/sockets/packing.h"
 #include "runtime/values/overloaded.h"
+#include "runtime/values/packing.h"
 
 namespace parlance::transport::sockets {
 namespace {
@@ -56,7 +56,7 @@ enum Mark : std::uint8_t { kMessage, kCollective, kAlignment };
 /// By peer: what is received, then what is sent.
 using Digests = std::unordered_map<std::int32_t, std::array<Digest, 2>>;
 
-Int number_for(std::string_view text) { return Unpacker(sha256(text)).number(); }
+Int number_for(std::string_view text) { return values::Unpacker(sha256(text)).number(); }
 
 /// What all members must agree on.
 Digest digest_of(const plan::Collective& collective) {

@@ -2,15 +2,16 @@
 
 #include <memory>
 
-#include "runtime/transport/sockets/channel.h"
+#include "runtime/transport/sockets/channels/channel.h"
 
 namespace parlance::transport::sockets {
 
 /// A channel on which messages may be received in any order, by the frames of frame.h.
-class FramedChannel final : public Channel {
+template <typename Link>
+class FramedChannel final : public Channel<Link> {
  public:
   /// `credit` is what the peer may have, from kFirstCredit to kLargestCredit.
-  FramedChannel(Descriptor socket, std::int32_t peer, Int credit);
+  FramedChannel(Link link, Int credit);
 
   void send(Request& request) override;
   void receive(Request& request) override;
@@ -22,6 +23,9 @@ class FramedChannel final : public Channel {
   }
 
  private:
+  using Channel<Link>::link_;
+  using Channel<Link>::outgoing_;
+
   /// A longer message needs a second call to read, which is cheap beside its copying.
   static constexpr Int kLongestFirstRead = 64 << 10;
   static constexpr Int kInboxBytes = kHeaderBytes + kLongestFirstRead;
@@ -33,8 +37,8 @@ class FramedChannel final : public Channel {
   Int transmit(const Request& request, Int payload);
   void end_frame(Request& request);
 
-  Int read_into_inbox(int flags);
-  Int read_beside_header(const Request& expected, int flags);
+  Int read_into_inbox(Reading reading);
+  Int read_beside_header(const Request& expected, Reading reading);
   bool take_frames(Reading reading);
   void take_header(const Header& header);
   void take_message(const Header& header);
@@ -68,7 +72,7 @@ class FramedChannel final : public Channel {
   std::byte* target_ = nullptr;
   Int payload_left_ = 0;
 
-  std::unique_ptr<std::byte[]> inbox_;  ///< read from the socket, but not yet taken
+  std::unique_ptr<std::byte[]> inbox_;  ///< read from the link, but not yet taken
   Int inbox_begin_ = 0;
   Int inbox_end_ = 0;
 };

@@ -6,7 +6,7 @@
 #include <string>
 #include <utility>
 
-#include "runtime/transport/sockets/frame.h"
+#include "runtime/transport/sockets/channels/frame.h"
 
 namespace parlance::transport::sockets {
 
