@@ -29,10 +29,11 @@ def built(bench: Bench, name: str) -> Path:
     return executable
 
 
-def our_time(bench: Bench, size: int, *options: str, inside: Words = ()) -> float:
-    run = bench.run([*inside, built(bench, "pingpong_trials"), "--tasks=2", f"--trips={TRIPS[size]}", f"--bytes={size}",
+def our_time(bench: Bench, size: int, *options: str, inside: Words = (), trips: int | None = None) -> float:
+    trips = trips or TRIPS[size]
+    run = bench.run([*inside, built(bench, "pingpong_trials"), "--tasks=2", f"--trips={trips}", f"--bytes={size}",
                      *options])
-    expect(run, f"bytes in a trial: {2 * TRIPS[size] * size}")
+    expect(run, f"bytes in a trial: {2 * trips * size}")
     lines = (bench.folder / "pingpong_trials-0.log").read_text().splitlines()
     return next(float(line) for line in lines if line[0] not in '#"')
 

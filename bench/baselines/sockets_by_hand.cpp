@@ -4,33 +4,19 @@
 
 #include <netinet/in.h>
 #include <netinet/tcp.h>
-#include <sched.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
 #include <cerrno>
-#include <chrono>
 #include <cstdio>
 #include <cstdlib>
-#include <cstring>
-#include <memory>
 #include <string_view>
 
+#include "two_processes.h"
+
 namespace {
-
-using Clock = std::chrono::steady_clock;
-
-constexpr int kWarmups = 10;
-
-int checked(int result, const char* call) {
-  if (result < 0) {
-    std::perror(call);
-    std::exit(1);
-  }
-  return result;
-}
 
 std::array<int, 2> unix_pair() {
   std::array<int, 2> ends{};
@@ -59,17 +45,6 @@ std::array<int, 2> tcp_pair() {
   return ends;
 }
 
-void take_own_core(std::size_t rank) {
-  cpu_set_t cores;
-  checked(::sched_getaffinity(0, sizeof cores, &cores), "sched_getaffinity");
-  for (std::size_t core = 0, seen = 0; core < CPU_SETSIZE; ++core) {
-    if (CPU_ISSET(core, &cores) && seen++ != rank) {
-      CPU_CLR(core, &cores);
-    }
-  }
-  checked(::sched_setaffinity(0, sizeof cores, &cores), "sched_setaffinity");
-}
-
 template <typename Call>
 void transfer(Call call, int end, char* data, std::size_t bytes, int flags) {
   for (std::size_t done = 0; done < bytes;) {
@@ -81,27 +56,6 @@ void transfer(Call call, int end, char* data, std::size_t bytes, int flags) {
       std::exit(1);
     }
   }
-}
-
-double one_way_microseconds(std::size_t rank, int end, int flags, int trips, std::size_t bytes) {
-  constexpr std::size_t kPage = 4096;
-  const std::size_t size = (bytes / kPage + 1) * kPage;
-  const std::unique_ptr<void, decltype(&std::free)> buffer(std::aligned_alloc(kPage, size), std::free);
-  char* data = static_cast<char*>(std::memset(buffer.get(), 0, size));
-  Clock::time_point start;
-  for (int trip = -kWarmups; trip < trips; ++trip) {
-    if (trip == 0) {
-      start = Clock::now();
-    }
-    if (rank == 0) {
-      transfer(::send, end, data, bytes, flags);
-      transfer(::recv, end, data, bytes, flags);
-    } else {
-      transfer(::recv, end, data, bytes, flags);
-      transfer(::send, end, data, bytes, flags);
-    }
-  }
-  return std::chrono::duration<double, std::micro>(Clock::now() - start).count() / 2 / trips;
 }
 
 }  // namespace
@@ -118,8 +72,11 @@ int main(int argc, char** argv) {
   if (spins) {
     take_own_core(rank);
   }
-  const double time = one_way_microseconds(rank, ends[rank], spins ? MSG_DONTWAIT : 0, std::atoi(argv[3]),
-                                           std::strtoul(argv[4], nullptr, 10));
+  const int flags = spins ? MSG_DONTWAIT : 0;
+  const std::size_t bytes = std::strtoul(argv[4], nullptr, 10);
+  const double time = one_way_microseconds(
+      rank, std::atoi(argv[3]), bytes, [&](char* data) { transfer(::send, ends[rank], data, bytes, flags); },
+      [&](char* data) { transfer(::recv, ends[rank], data, bytes, flags); });
   if (rank == 0) {
     ::wait(nullptr);
     std::printf("%.10g\n", time);
