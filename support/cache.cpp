@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <chrono>
 #include <cstdlib>
 #include <fstream>
 #include <iterator>
@@ -69,16 +70,26 @@ fs::path Cache::entry(const std::string& key, const std::function<void(const fs:
 }
 
 void Cache::drop_oldest() const {
+  // A draft may serve a run for as long as a batch system allows one.
+  const fs::file_time_type abandoned = fs::file_time_type::clock::now() - std::chrono::days(30);
   std::error_code ignored;
   std::vector<std::pair<fs::file_time_type, fs::path>> entries;
   for (const fs::directory_entry& item : fs::directory_iterator(folder_, ignored)) {
-    if (item.path().filename().string().starts_with(kEntryPrefix) && fs::exists(item.path() / ".key", ignored)) {
+    const std::string name = item.path().filename();
+    if (name.starts_with(kEntryPrefix) && fs::exists(item.path() / ".key", ignored)) {
       entries.emplace_back(item.last_write_time(ignored), item.path());
+    } else if (std::error_code error;
+               name.starts_with(kDraftPrefix) && item.last_write_time(error) < abandoned && !error) {
+      fs::remove_all(item.path(), ignored);
     }
   }
   std::ranges::sort(entries, std::greater<>());
   for (std::size_t i = kMostEntries; i < entries.size(); ++i) {
-    fs::remove_all(entries[i].second, ignored);
+    // The key goes first, so that a kill leaves no half of an entry that is taken for whole.
+    uninterrupted([&] {
+      fs::remove(entries[i].second / ".key", ignored);
+      fs::remove_all(entries[i].second, ignored);
+    });
   }
 }
 

@@ -80,24 +80,31 @@ std::string safe_name(std::string name) {
   return is_taken ? "run_" + name : name;
 }
 
-void clear_earlier_bundle(const fs::path& folder) {
-  std::error_code ignored;
-  if (!fs::is_directory(folder, ignored) || fs::is_empty(folder, ignored)) {
-    return;
-  }
+void refuse_other_folder(const fs::path& folder) {
+  const bool is_empty = std::ranges::all_of(fs::directory_iterator(folder), [](const fs::directory_entry& entry) {
+    return entry.path().filename().string().starts_with(support::kDraftPrefix);
+  });
   std::string line;
-  if (std::ifstream makefile(folder / "Makefile"); !std::getline(makefile, line) || line != kFirstLine) {
+  if (std::ifstream makefile(folder / "Makefile"); !is_empty && (!std::getline(makefile, line) || line != kFirstLine)) {
     throw Error("the folder " + folder.string() + " is not empty and is not a bundle; name a new one");
   }
-  fs::remove_all(folder / "runtime", ignored);
-  fs::remove(folder / "embedded.c", ignored);
 }
 
-}  // namespace
+/// The folder's other files stay. The program leaves first and arrives last, so no mixture of two bundles builds.
+void move_into_place(const fs::path& draft, const fs::path& folder) {
+  for (const char* part : {"program.cpp", "embedded.c", "runtime"}) {
+    if (fs::exists(fs::symlink_status(folder / part))) {
+      fs::rename(folder / part, (draft / part).concat(".earlier"));
+    }
+  }
+  for (const char* part : {"Makefile", "runtime", "embedded.c", "program.cpp"}) {
+    if (fs::exists(draft / part)) {
+      fs::rename(draft / part, folder / part);
+    }
+  }
+}
 
-void write_bundle(const Emitted& emitted, const Target& target, const std::string& name, const fs::path& folder) {
-  clear_earlier_bundle(folder);
-  support::make_folder(folder);
+void write_parts(const Emitted& emitted, const Target& target, const std::string& name, const fs::path& folder) {
   support::write_file(folder / "Makefile", fmt::format("{}\n\nPROGRAM = {}\n\n{}\n{}{}", kFirstLine, safe_name(name),
                                                        target.uses_mpi ? kMpiCompiler : "COMPILER = $(CXX)", kRules,
                                                        target.uses_boost ? kBoostCheck : ""));
@@ -113,6 +120,16 @@ void write_bundle(const Emitted& emitted, const Target& target, const std::strin
       support::copy_file(entry.path(), folder / file, support::FileKind::kData);
     }
   }
+}
+
+}  // namespace
+
+void write_bundle(const Emitted& emitted, const Target& target, const std::string& name, const fs::path& folder) {
+  support::make_folder(folder);
+  refuse_other_folder(folder);
+  const support::TemporaryFolder draft(folder);
+  write_parts(emitted, target, name, draft.path());
+  support::uninterrupted([&] { move_into_place(draft.path(), folder); });
 }
 
 }  // namespace parlance::backends::cpp

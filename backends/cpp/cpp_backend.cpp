@@ -33,11 +33,18 @@ const char* communication_verb(const ir::Statement& statement) {
 void write_text(const Emitted& emitted, const Request& request, const fs::path& output) {
   const fs::path for_c = fs::path(output).replace_extension().concat("-embedded.c");
   protect_source(request, output);
-  support::write_file(output, emitted.cpp);
+  std::optional<support::Draft> embedded;
   if (emitted.c) {
     protect_source(request, for_c);
-    support::write_file(for_c, *emitted.c);
+    embedded.emplace(for_c, *emitted.c);
   }
+  support::Draft program(output, emitted.cpp);
+  support::uninterrupted([&] {
+    program.commit();
+    if (embedded) {
+      embedded->commit();
+    }
+  });
 }
 
 class CppBackend final : public Backend {

@@ -35,7 +35,7 @@ class Faults:
 
     def assert_nothing_left(self):
         self.wait_until(lambda: not descendants())
-        self.assertEqual([*self.cache.glob("parlance-*"), *self.temporary.glob("parlance-*")], [])
+        self.assertEqual([*self.cache.glob(".parlance-*"), *self.temporary.glob("parlance-*")], [])
 
     def test_a_run_error(self):
         source = ROWS + 'all tasks synchronize then task 1 logs 4 as "Raw" then\ntask 1 restores its counters then ' \

@@ -8,6 +8,7 @@
 
 #include "runtime/values/error.h"
 #include "runtime/values/text.h"
+#include "support/litter.h"
 
 namespace parlance::tools {
 
@@ -19,6 +20,7 @@ int guard_main(std::string_view command, const std::function<int()>& main) {
   // A failed write is then reported with its cause, and temporary files are removed.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
+  support::remove_litter_on_signals();
   try {
     return main();
   } catch (const Error& error) {

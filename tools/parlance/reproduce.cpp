@@ -97,8 +97,11 @@ void check_options(const ReproduceOptions& options, const Plan& plan) {
 fs::path choose_folder(const std::optional<std::string>& chosen, const std::string& name) {
   std::error_code ignored;
   if (chosen) {
+    const auto is_draft = [](const fs::path& path) {
+      return path.filename().string().starts_with(support::kDraftPrefix);
+    };
     if (fs::exists(fs::symlink_status(*chosen, ignored)) &&
-        !(fs::is_directory(*chosen, ignored) && fs::is_empty(*chosen, ignored))) {
+        !(fs::is_directory(*chosen, ignored) && std::ranges::all_of(fs::directory_iterator(*chosen), is_draft))) {
       throw Error(*chosen + " is not an empty folder; reproduce needs one of its own, so give --log-dir a new name");
     }
     return *chosen;

@@ -18,6 +18,7 @@ namespace {
 using namespace std::chrono_literals;
 
 volatile std::sig_atomic_t received_signal = 0;
+bool has_stopped_a_run = false;
 
 bool is_blank(const std::string& text) { return text.find_first_not_of(" \t\n\r") == std::string::npos; }
 
@@ -38,6 +39,7 @@ bool has_embedded_code(const ir::Program& program) {
 Session::Session(const ir::Compilation& compilation, const std::vector<int>& untrapped_signals)
     : compilation_(compilation), next_drawing_(start_ + 500ms) {
   received_signal = 0;
+  has_stopped_a_run = false;
   struct sigaction action{};
   action.sa_handler = [](int signal) { received_signal = signal; };
   // A second Ctrl-C ends the process at once.
@@ -56,6 +58,10 @@ Session::~Session() {
   for (const auto& [signal, handler] : earlier_handlers_) {
     ::sigaction(signal, &handler, nullptr);
   }
+  // One that came too late to stop a run must still stop the script that we are part of.
+  if (received_signal != 0 && !has_stopped_a_run && std::uncaught_exceptions() == 0) {
+    std::raise(received_signal);
+  }
 }
 
 template <typename Timing>
@@ -68,6 +74,7 @@ Outcome Session::run_with(Setup setup, Timing& timing, std::string label) {
   setup.on_warning = [this](const std::string& text) { warn(text); };
   Outcome outcome = received_signal != 0 ? Outcome{.ending = Ending::kInterrupted, .signal = received_signal}
                                          : interpret(compilation_, setup, timing);
+  has_stopped_a_run = has_stopped_a_run || outcome.ending == Ending::kInterrupted;
   flush();
   clear_bar();
   return outcome;

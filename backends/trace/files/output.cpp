@@ -98,6 +98,7 @@ void Output::close() {
     if (::close(std::exchange(descriptor_, -1)) != 0) {
       fail();
     }
+    SignalHold::check();
   }
 }
 
