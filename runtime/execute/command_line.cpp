@@ -21,7 +21,7 @@ std::optional<Int> parse_timeout(const std::string& text) {
   double seconds = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), seconds);
   if (error != std::errc() || end != text.data() + text.size() || !(seconds >= 0 && seconds <= kLongestSeconds)) {
-    throw Error("--timeout needs a number of seconds, or 0 for none, but was given \"" + text + "\"");
+    throw Error("--timeout needs a number of seconds up to 1000000000, or 0 for none, but was given \"" + text + "\"");
   }
   return seconds == 0 ? std::nullopt : std::optional(static_cast<Int>(seconds * 1e9));
 }

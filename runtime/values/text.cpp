@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -79,7 +80,19 @@ std::string to_utf8(std::string_view bytes) {
 }  // namespace
 
 std::string read_descriptor(int descriptor, const std::string& name, std::size_t limit) {
+  const auto refuse_beyond_limit = [&](std::size_t size) {
+    if (size > limit) {
+      const bool whole_mebibytes = limit % (1U << 20) == 0;
+      throw Error("cannot read " + name + ": it is larger than the limit of " +
+                  (whole_mebibytes ? std::to_string(limit >> 20) + " MiB" : std::to_string(limit) + " bytes"));
+    }
+  };
   std::string bytes;
+  if (struct stat status{}; ::fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode)) {
+    const auto size = static_cast<std::size_t>(std::max<off_t>(0, status.st_size - ::lseek(descriptor, 0, SEEK_CUR)));
+    refuse_beyond_limit(size);
+    bytes.reserve(size);
+  }
   std::array<char, 65536> block;
   while (true) {
     const ssize_t count = ::read(descriptor, block.data(), block.size());
@@ -87,14 +100,10 @@ std::string read_descriptor(int descriptor, const std::string& name, std::size_t
       return bytes;
     }
     if (count > 0) {
+      refuse_beyond_limit(bytes.size() + static_cast<std::size_t>(count));
       bytes.append(block.data(), static_cast<std::size_t>(count));
     } else if (errno != EINTR) {
       throw Error("cannot read " + name + ": " + std::strerror(errno));
-    }
-    if (bytes.size() > limit) {
-      const bool whole_mebibytes = limit % (1U << 20) == 0;
-      throw Error("cannot read " + name + ": it is larger than the limit of " +
-                  (whole_mebibytes ? std::to_string(limit >> 20) + " MiB" : std::to_string(limit) + " bytes"));
     }
   }
 }

@@ -19,8 +19,9 @@ using Code = Refusal::Code;
 constexpr int kErrorMessage = 1;
 
 /// Nested values take far more memory than their text.
+constexpr int kDeepest = 100;
+
 bool is_too_deep(std::string_view json) {
-  constexpr int kDeepest = 100;
   int depth = 0;
   bool is_in_string = false;
   for (std::size_t i = 0; i < json.size() && depth <= kDeepest; ++i) {
@@ -105,8 +106,9 @@ class Server {
         distrust_documents();
       }
       refuse(nullptr,
-             {Code::kParseError,
-              incoming.fault.empty() ? "the message is not JSON in UTF-8, or is nested too deeply" : incoming.fault});
+             {Code::kParseError, incoming.fault.empty() ? "the message is not JSON in UTF-8, or is nested more than " +
+                                                              std::to_string(kDeepest) + " levels deep"
+                                                        : incoming.fault});
       return;
     }
     const Json& id = member(message, "id");

@@ -126,9 +126,11 @@ std::string read_log_descriptor(int descriptor, const std::string& name) {
     if (!is_wide && bytes.find("coNCePTuaL log file") == std::string::npos) {
       refuse(bytes, name);
     }
-    bytes.reserve(std::min(static_cast<std::size_t>(status.st_size), kLargestLogBytes));
-    if (read_up_to(descriptor, kLargestLogBytes, bytes, name)) {
-      throw Error("cannot read " + name + ": a log must be smaller than 4 GiB");
+    const auto size = static_cast<std::size_t>(status.st_size);
+    bytes.reserve(size < kLargestLogBytes ? size : 0);
+    if (size >= kLargestLogBytes || read_up_to(descriptor, kLargestLogBytes, bytes, name)) {
+      throw Error("cannot read " + name + ": a log must be smaller than " + std::to_string(kLargestLogBytes >> 20) +
+                  " MiB");
     }
   }
   if (bytes.empty() && S_ISFIFO(status.st_mode)) {

@@ -106,7 +106,8 @@ class Tour {
     Figure figure = figure_of(statement, scope_, selector_, active_);
     arrows_ += figure.arrows.size();
     if (arrows_ > kMostArrows) {
-      throw Error("there are too many messages to draw; try fewer tasks");
+      throw Error("there are too many messages to draw, more than " + std::to_string(kMostArrows) +
+                  "; try fewer tasks");
     }
     figure.is_reached = is_reached();
     const bool does_something = figure.does_something;

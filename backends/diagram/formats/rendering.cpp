@@ -39,9 +39,9 @@ std::string to_png(const Scene& scene) {
       std::min({kSharp, kLongestSide / std::max(width, height), std::sqrt(kMostPixels / (width * height))});
   if (scale < 1) {
     throw Error(
-        fmt::format("a picture of {:.0f} by {:.0f} points is too large for a legible PNG; draw fewer tasks, lines or "
-                    "times, or write a .svg, .html or .pdf",
-                    width, height));
+        fmt::format("a picture of {:.0f} by {:.0f} points is too large for a legible PNG, which has at most {:.0f} "
+                    "pixels a side and {:.0f} in all; draw fewer tasks, lines or times, or write a .svg, .html or .pdf",
+                    width, height, kLongestSide, kMostPixels));
   }
   return render(scene, "png", fmt::format("{:.0f}", width * scale), fmt::format("{:.0f}", height * scale));
 }

@@ -32,6 +32,10 @@ Evaluator::Evaluator(const ir::Program& program, const Setup& setup, std::option
       shared_random_(setup.seed, values::Purpose::kShared, 0),
       has_logged_(static_cast<std::size_t>(setup.tasks)),
       has_open_table_(has_logged_) {
+  scope_.on_generating = [this](std::size_t turns, double bytes) {
+    writer_.budget().require(bytes, "the values of a comprehension");
+    pulse_(turns);
+  };
   scope_.set_parameters(program, setup.parameters);
   ir::for_each_statement(program, [&](const ir::Statement& statement) {
     for (const ir::VariableId id : ir::Uses(statement).variables) {

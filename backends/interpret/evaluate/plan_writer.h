@@ -25,6 +25,8 @@ class PlanWriter {
 
   PlanWriter(Int num_tasks, const Budget& budget, Consumer consumer = {});
 
+  [[nodiscard]] const Budget& budget() const { return budget_; }
+
   /// `extra_bytes` is what the operation points to.
   std::uint32_t share(Operation operation, std::size_t extra_bytes = 0);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <type_traits>
+#include <utility>
 
 #include "backends/interpret/evaluate/functions.h"
 #include "runtime/values/overloaded.h"
@@ -185,7 +186,21 @@ void Scope::generate(const ir::Comprehension& comprehension, std::size_t generat
   for (const Int each : source) {
     bind(comprehension.generators[generator].variable, each);
     generate(comprehension, generator + 1, values);
+    if (++turns_ > turns_between_reports_ && on_generating) {
+      report_generating(values);
+    }
   }
+}
+
+void Scope::report_generating(const values::Ranges& values) {
+  std::size_t runs = 0;
+  values::Ranges::Run run{};
+  for (values::Ranges::Runs walk(values); walk.next(run);) {
+    ++runs;
+  }
+  // So counting the runs costs no more than making them did, and their number at most doubles before the next report.
+  turns_between_reports_ = std::max<std::size_t>(runs, 1 << 16);
+  on_generating(std::exchange(turns_, 0), 2.0 * static_cast<double>(runs * sizeof(run)));
 }
 
 void Scope::fill(const std::vector<ir::Range>& ranges, values::Ranges& values) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <vector>
 
 #include "compiler/ir/program.h"
@@ -43,6 +44,9 @@ class Scope {
   values::RandomStream* random = nullptr;
   Int my_task = 0;
 
+  /// Called now and then during a long comprehension, with the memory that it may soon take. It may throw.
+  std::function<void(std::size_t turns, double bytes)> on_generating;
+
   // For run-time expressions.
   double elapsed_usecs = 0;
   std::array<Int, 8> counters{};  ///< by Counter
@@ -61,8 +65,11 @@ class Scope {
   template <typename Number>
   values::SmallList<Number, 8> terms_of(const ir::Sequence& sequence);
   void generate(const ir::Comprehension& comprehension, std::size_t generator, values::Ranges& values);
+  void report_generating(const values::Ranges& values);
 
   values::DataFiles& files_;
+  std::size_t turns_ = 0;  ///< of generators, since the last report
+  std::size_t turns_between_reports_ = 0;
 };
 
 }  // namespace parlance::interpret

@@ -46,8 +46,8 @@ void check_size(const Topology& topology) {
                             topology.nodes(), interpret::kMostTasks));
   }
   if (topology.link_ids() > std::numeric_limits<LinkId>::max()) {
-    throw Error(fmt::format("the shape {} has {} links, which is too many to simulate", topology.shape(),
-                            topology.metrics().links));
+    throw Error(fmt::format("the shape {} has {} links, which is too many to simulate: the limit is about 2^31",
+                            topology.shape(), topology.metrics().links));
   }
 }
 

@@ -19,8 +19,11 @@ std::optional<std::vector<std::size_t>> kept_columns(const CommandLine& line) {
     return std::nullopt;
   }
   const auto set = results::ProcessorSet::parse(*list);
-  if (!set || set->contains(0) || set->ranges().back().last > kMostColumns) {
+  if (!set || set->contains(0)) {
     throw UsageError("--keep-columns needs columns counted from 1, as in 1,3-5, not '" + *list + "'");
+  }
+  if (set->ranges().back().last > kMostColumns) {
+    throw UsageError("--keep-columns takes columns up to " + std::to_string(kMostColumns) + ", not '" + *list + "'");
   }
   std::vector<std::size_t> columns;
   for (const auto [first, last] : set->ranges()) {
