@@ -55,7 +55,8 @@ IN_SOURCE: dict[str, tuple[str, Callable[[int], str]]] = {
     "Seconds for an export": ("tools/studio/worker/routes.cpp", lambda n: f"answer_export, Effort::kEvaluating, {n}}}"),
     "Memory for any of those": ("tools/studio/worker/worker.cpp", lambda n: f"RLIMIT_AS, rlim_t{{{n >> 30}}} << 30)"),
     "Cells of a run's tables": ("tools/studio/worker/run.cpp", lambda n: f"kMostCells = {n};"),
-    "Results of a run": ("tools/studio/worker/run.cpp", lambda n: f"kMostResultBytes = std::size_t{{{n >> 20}}} << 20;"),
+    "Results of a run": (
+        "tools/studio/worker/run.cpp", lambda n: f"kMostResultBytes = std::size_t{{{n >> 20}}} << 20;"),
 }
 
 
@@ -128,7 +129,8 @@ class Programs(Capped):
     def test_patterns(self, most: int) -> None:
         text = 'Define pattern p0() as { task 0 outputs "' + "x" * 1024 + '" }\n'
         levels = log2(most >> 10)
-        text += "".join(f"Define pattern p{i + 1}() as {{ perform p{i}() then perform p{i}() }}\n" for i in range(levels))
+        for i in range(levels):
+            text += f"Define pattern p{i + 1}() as {{ perform p{i}() then perform p{i}() }}\n"
         self.refuses("parlance check -", f"{most >> 20} MiB", f"{text}Perform p{levels}().")
 
     @row("Levels of nesting")
@@ -153,7 +155,8 @@ class Programs(Capped):
 
     @row("A file for `FILE_DATA`")
     def test_data_file(self, most: int) -> None:
-        self.refuses("parlance sim -", f"{most >> 20} MiB", f'Task 0 outputs file_data("{self.sparse("d", most + 1)}").')
+        self.sparse("d", most + 1)
+        self.refuses("parlance sim -", f"{most >> 20} MiB", 'Task 0 outputs file_data("d").')
 
     @row("A data file that the log embeds")
     def test_embedded_file(self, most: int) -> None:
@@ -167,8 +170,8 @@ class RealRuns(Capped):
     @row("Buffers", "Asynchronous operations pending on one task", "Tasks on sockets", "Seconds in `--timeout`")
     def test_a_built_program(self, _memory: None, pending: int, tasks: int, seconds: int) -> None:
         self.build('N is "" and comes from "--n" or "-n" with default 1. S is "" and comes from "--s" or "-s" with '
-                   "default 0. Task 0 asynchronously sends n s byte messages to task 1 then all tasks await completion.",
-                   backend="c_udgram")
+                   "default 0. Task 0 asynchronously sends n s byte messages to task 1 then "
+                   "all tasks await completion.", backend="c_udgram")
         self.assertIn("memory", self.refuses("./p --tasks=2 --s=1E15", "available"))
         self.refuses(f"./p --tasks=2 --n={pending + 1}", pending)
         self.refuses(f"./p --tasks={tasks + 1}", tasks)
@@ -363,14 +366,16 @@ class Studio(StudioTest):
     @row("A file to open", "Programs in the list of files")
     def test_files(self, size: int, programs: int) -> None:
         self.ask("open", path=self.write("p.ncptl", "#" * size))
-        self.assertIn(f"{size >> 20} MiB", self.refused("too_large", "open", path=self.write("p.ncptl", "#" * (size + 1))))
+        self.write("p.ncptl", "#" * (size + 1))
+        self.assertIn(f"{size >> 20} MiB", self.refused("too_large", "open", path="p.ncptl"))
         for number in range(programs):
             self.write(f"{number}.ncptl", "")
         self.assertEqual(len(self.ask("files")["paths"]), programs)
 
     @row("Tasks on the canvas", "Tasks in a run", "Tasks in a preview")
     def test_tasks(self, canvas: int, run: int, preview: int) -> None:
-        for route, most, more in (("sketch", canvas, {}), ("preview", preview, {}), ("run", run, {"backend": "sockets"})):
+        for route, most, more in (("sketch", canvas, {}), ("preview", preview, {}),
+                                  ("run", run, {"backend": "sockets"})):
             self.assertRegex(self.exchange(route, {"text": PING, "tasks": most + 1} | more)["message"], rf"\b{most}\b")
         self.ask("sketch", text=PING, tasks=canvas)
         self.ask("preview", text=PING, tasks=preview)
