@@ -177,6 +177,13 @@ class RealRuns(Capped):
         self.refuses(f"./p --tasks={tasks + 1}", tasks)
         self.bounds("./p --timeout={}", seconds)
 
+    @row("Tasks that `run` starts on this host")
+    def test_tasks_on_this_host(self, _memory: None) -> None:
+        # Should they be started after all, the launch ends for want of descriptors.
+        for backend, each in (("sockets", 256), ("mpi", 1024)):
+            self.refuses(f"prlimit --nofile=64 parlance run p.ncptl --backend={backend} -n 2000000000",
+                         f"{each} KiB each")
+
     @row("Pieces in `--collective`")
     def test_pieces(self, most: int) -> None:
         self.bounds("parlance sim p.ncptl --collective=broadcast=chain:{}", most)

@@ -29,7 +29,7 @@ ENDLESS = "--trips=1E15"
 AFRESH = "rm -rf out/*"
 EDITOR = b"".join(framed(b'{"jsonrpc":"2.0",%s}' % body) for body in (
     b'"id":1,"method":"initialize","params":{"capabilities":{}}', b'"id":2,"method":"shutdown"', b'"method":"exit"'))
-NO_ROOM = "No space left on device|File too large"
+NO_ROOM = "No space left on device|File (is )?too large"
 HAS_DOT, HAS_RSVG = (bool(shutil.which(name)) for name in ("dot", "rsvg-convert"))
 FINISHED = b"Program exited normally"
 

@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 
 #include "backends/cpp/compiler_driver.h"
 #include "backends/cpp/cpp_backend.h"
+#include "runtime/log/available_memory.h"
 #include "runtime/values/error.h"
 #include "tools/parlance/backend_choice.h"
 #include "tools/parlance/launcher.h"
@@ -104,6 +106,18 @@ void check_options(const RunOptions& options) {
   }
 }
 
+/// Starting them would take the host down before any could say so.
+void refuse_more_tasks_than_fit(Int tasks, bool uses_mpi) {
+  // Less than an idle task was measured to take: 360 KiB, and 3 MiB with Open MPI.
+  const Int kibibytes = uses_mpi ? 1024 : 256;
+  if (const Int available = log::available_memory() >> 10; tasks > available / kibibytes) {
+    throw Error(
+        fmt::format("not enough memory: {} tasks need at least {} KiB each, and {} MiB is available on this host; "
+                    "spread them with --launcher or --hosts, or use parlance sim",
+                    tasks, kibibytes, available >> 10));
+  }
+}
+
 /// One command's work, from the source to the last launch.
 class Session {
  public:
@@ -132,6 +146,11 @@ class Session {
     }
   }
 
+  [[nodiscard]] bool stays_on_this_host() const {
+    return launcher_.empty() && !options_.sockets.hosts && std::getenv("PARLANCE_HOSTS") == nullptr &&
+           !is_in_allocation();
+  }
+
   void choose_target(const ir::Program* program) {
     target_ = &target_to_run(options_, program);
     results_.backend = backend_name(*target_);
@@ -146,6 +165,9 @@ class Session {
     }
     choose_target(&*compilation.program);
     const bool only_helps = asks_for_help(*compilation.program, options_.arguments);
+    if (!only_helps && stays_on_this_host()) {
+      refuse_more_tasks_than_fit(options_.tasks.value_or(0), target_->uses_mpi);
+    }
     std::optional<LogFolder> folder;
     if (compilation.program->writes_logs && !only_helps) {
       folder.emplace(options_.log_folder, input.base_name);
