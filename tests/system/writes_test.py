@@ -83,7 +83,8 @@ WRITERS = (
     Writer("ncptl -q --backend=c_profile -E -o out/p.cpp p.ncptl --profile=c_udgram"),
     Writer("ncptl -q --backend=interpret p.ncptl --tasks=2 --logfile=out/%p.log", before=AFRESH, logs=True,
            lasting=ENDLESS),
-    *(Writer(f"ncptl -q --backend={name} -o out/t p.ncptl --tasks=2") for name in ("stats", "paraver", "picl")),
+    *(Writer(f"ncptl -q --backend={name} -o out/t p.ncptl --tasks=2 --seed=1")
+      for name in ("stats", "paraver", "picl")),
     Writer("ncptl -q --backend=latex_vis -E -o out/d.tex p.ncptl --tasks=2"),
     Writer("ncptl -q --backend=dot_ast -o out/t.ps c.ncptl", runs=HAS_DOT, scratch=True),
     Writer("ncptl-logextract logs/p-0.log"),
@@ -155,7 +156,7 @@ class Commands(Mishaps):
     def assert_no_harm(self) -> None:
         now = contents(self.out, hidden=False)
         if not self.writer.logs:
-            # A signal that comes with the last write may let the new file in, which differs only in its dates and seed.
+            # A signal that comes with the last write may let the new file in, which differs only in its dates.
             before, after = ({name: re.sub(rb"\d+", b"0", text or b"") for name, text in files.items()}
                              for files in (self.earlier, now))
             self.assertEqual([name for name in before | after if before.get(name) != after.get(name)][:5], [])
@@ -219,7 +220,7 @@ class Commands(Mishaps):
         for name, text in SOURCES.items():
             self.write(name, text)
         for self.writer in WRITERS:
-            with self.subTest(self.writer.command):
+            with self.subTest(command=self.writer.command):
                 if not self.writer.runs:
                     self.skipTest("it needs what is not installed")
                 for path in [*self.out.iterdir(), *self.temporary.iterdir(), *self.cache.glob(".*")]:
