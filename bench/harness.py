@@ -1,5 +1,6 @@
 """What the benchmarks share: running commands, pairing runs and reporting figures."""
 
+import math
 import os
 import statistics
 import subprocess
@@ -36,6 +37,12 @@ class Figure:
     def missed(self) -> bool:
         too_low = self.at_least is not None and self.value < self.at_least
         return too_low or (self.at_most is not None and self.value > self.at_most)
+
+    def room(self) -> float | None:
+        """The factor by which it could be worse and still meet its target; nothing if it has none."""
+        factors = [self.value / self.at_least] if self.at_least else []
+        factors += [self.at_most / self.value if self.value > 0 else math.inf] if self.at_most is not None else []
+        return min(factors, default=None)
 
     def __str__(self) -> str:
         bounds = [f"{sign} {bound:g}" for sign, bound in ((">=", self.at_least), ("<=", self.at_most))
