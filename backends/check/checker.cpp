@@ -9,6 +9,7 @@
 #include "backends/interpret/schedule/folding.h"
 #include "backends/interpret/ticks.h"
 #include "compiler/ir/walk.h"
+#include "runtime/values/wording.h"
 
 namespace parlance::check {
 namespace {
@@ -47,7 +48,7 @@ class Checker {
     setup_.multicasts =
         sends == Ticks::Sends::kBuffered ? interpret::Multicasts::kBuffered : interpret::Multicasts::kAsOneCall;
     Ticks ticks(setup_.tasks, Ticks::kFlatHierarchy, sends);
-    Outcome outcome = session_.run(setup_, ticks, "checking " + interpret::count_of(setup_.tasks, "task"));
+    Outcome outcome = session_.run(setup_, ticks, "checking " + values::counted(setup_.tasks, "task"));
     if (outcome.ending == Ending::kInterrupted || outcome.ending == Ending::kTooLarge) {
       report_.interruption = outcome;
     }
@@ -104,7 +105,7 @@ class Checker {
     const plan::TaskSet& counts = finding.task_counts;
     if (!counts.empty()) {
       finding.diagnostic.message =
-          fmt::format("with {}: {}{}", interpret::count_of(counts.lowest(), "task"), finding.diagnostic.message,
+          fmt::format("with {}: {}{}", values::counted(counts.lowest(), "task"), finding.diagnostic.message,
                       counts.size() > 1 ? " [task counts: " + interpret::list_of(counts) + "]" : "");
     }
   }

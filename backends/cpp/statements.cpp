@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "backends/cpp/constant_steps.h"
+#include "compiler/ir/traits.h"
 #include "compiler/ir/walk.h"
 #include "runtime/values/overloaded.h"
 
@@ -46,30 +47,11 @@ void add_pointers(const ir::Block& block, std::vector<const ir::Statement*>& sta
   }
 }
 
-/// Whether it has an await by name or an asynchronous collective.
-bool prefers_idle_buffers(const ir::Program& program) {
-  bool found = false;
-  ir::for_each_statement(program, [&](const ir::Statement& statement) {
-    found = found || std::visit(Overloaded{[](const ir::Await& await) { return await.name != kUnnamed; },
-                                           [](const auto& node) {
-                                             if constexpr (requires { node.message; }) {
-                                               return node.message.asynchronous;
-                                             } else if constexpr (requires { node.asynchronous; }) {
-                                               return node.asynchronous;
-                                             } else {
-                                               return false;
-                                             }
-                                           }},
-                                statement.node);
-  });
-  return found;
-}
-
 }  // namespace
 
 Lines Statements::whole_program() {
   Units units;
-  if (prefers_idle_buffers(*compilation_.program)) {
+  if (ir::prefers_idle_buffers(*compilation_.program)) {
     units.push_back({"plan.prefer_idle_buffers();"});
   }
   // Only a table's end, or an observer, sets one sentence apart from the next.

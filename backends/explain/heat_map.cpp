@@ -10,13 +10,12 @@
 #include "backends/explain/svg.h"
 #include "backends/explain/text_layout.h"
 #include "backends/explain/units.h"
-#include "backends/interpret/schedule/folding.h"
+#include "runtime/values/wording.h"
 
 namespace parlance::explain {
 namespace {
 
 using Axis = LoadGrid::Axis;
-using interpret::count_of;
 
 constexpr double kMargin = 24;
 constexpr double kLeastWidth = 680;
@@ -55,9 +54,9 @@ class Painter {
     const std::string title = "Link load of " + printable(caption_.program, 56);
     svg_.text({kMargin, top_ += 14}, title, "font-size='16' font-weight='bold'");
     top_ += 3;
-    note(fmt::format("{} on {}; figures of {}; {} model; predicted time {} \u00B5s", count_of(caption_.tasks, "task"),
-                     loads_.topology().shape(), printable(caption_.machine, 40), caption_.model,
-                     microseconds_text(caption_.time)));
+    note(fmt::format("{} on {}; figures of {}; {} model; predicted time {} \u00B5s",
+                     values::counted(caption_.tasks, "task"), loads_.topology().shape(),
+                     printable(caption_.machine, 40), caption_.model, microseconds_text(caption_.time)));
     legend();
     section(grid_.crossings().empty() ? "" : "Within slices", [&](Int slice, Point origin) { plane(slice, origin); });
     for (std::size_t crossing = 0; crossing < grid_.crossings().size(); ++crossing) {
@@ -282,7 +281,7 @@ class Painter {
 
   [[nodiscard]] std::string describe(const LinkLoad& link) const {
     return fmt::format("{}: {} in {}", loads_.topology().link_name(link.link), bytes_text(link.load.carried),
-                       count_of(link.load.messages, "message"));
+                       values::counted(link.load.messages, "message"));
   }
 
   void mark(std::span<const Point> corners, const LinkLoad& link) {

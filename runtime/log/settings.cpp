@@ -1,22 +1,16 @@
 #include "runtime/log/settings.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cstdlib>
 #include <string>
 
 #include "runtime/log/file_template.h"
 #include "runtime/log/lines.h"
+#include "runtime/values/digits.h"
 #include "runtime/values/error.h"
 
 namespace parlance::log {
 namespace {
-
-std::optional<Int> whole_number(std::string_view text) {
-  Int number = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  return error == std::errc() && end == text.end() ? std::optional(number) : std::nullopt;
-}
 
 /// Empty if it is not set.
 std::string variable(const char* name) {
@@ -28,7 +22,7 @@ Int amount(const char* name, Int otherwise, const char* unit) {
   // It must fit when turned into nanoseconds.
   constexpr Int kLargest = 1'000'000'000;
   const std::string text = variable(name);
-  const std::optional<Int> number = text.empty() ? otherwise : whole_number(text);
+  const std::optional<Int> number = text.empty() ? otherwise : values::whole_number(text);
   if (!number || *number < 0 || *number > kLargest) {
     throw Error(std::string(name) + " is '" + text + "', but must be a whole number of " + unit + " from 0 to " +
                 std::to_string(kLargest));
@@ -43,8 +37,8 @@ std::vector<std::pair<Int, Int>> processor_ranges(const std::string& text) {
       continue;
     }
     const std::size_t dash = item.find('-');
-    const auto first = whole_number(item.substr(0, dash));
-    const auto last = dash == std::string_view::npos ? first : whole_number(item.substr(dash + 1));
+    const auto first = values::whole_number(item.substr(0, dash));
+    const auto last = dash == std::string_view::npos ? first : values::whole_number(item.substr(dash + 1));
     if (!first || !last || *last < *first) {
       throw Error("NCPTL_LOG_ONLY is '" + text + "', but must list processors and ascending ranges, as in 0-3,12");
     }
@@ -70,10 +64,10 @@ Settings read_settings() {
   settings.delay_milliseconds = amount("NCPTL_LOG_DELAY", settings.delay_milliseconds, "milliseconds");
   settings.may_start_child = std::getenv("NCPTL_NOFORK") == nullptr;
   if (const std::string text = variable("NCPTL_FAST_INIT"); !text.empty()) {
-    if (!whole_number(text)) {
+    if (!values::whole_number(text)) {
       throw Error("NCPTL_FAST_INIT is '" + text + "', but must be 1 to skip the timers' calibration, or 0");
     }
-    settings.calibrate_timers = whole_number(text) == 0;
+    settings.calibrate_timers = values::whole_number(text) == 0;
   }
   return settings;
 }

@@ -5,6 +5,7 @@
 #include <charconv>
 
 #include "runtime/log/encoding.h"
+#include "runtime/values/wording.h"
 
 namespace parlance::log {
 namespace {
@@ -17,10 +18,6 @@ std::string scaled_text(std::uint64_t amount, double step, const std::string& un
   }
   const std::string exact = std::to_string(amount) + " " + unit;
   return steps == 0 ? exact : exact + " (" + fixed_text(scaled, 1) + " " + "KMGTPE"[steps - 1] + symbol + ")";
-}
-
-std::string counted(Int count, const char* unit) {
-  return std::to_string(count) + " " + unit + (count == 1 ? "" : "s");
 }
 
 }  // namespace
@@ -36,17 +33,17 @@ std::string frequency_text(std::uint64_t hertz) { return scaled_text(hertz, 1000
 
 std::string duration_text(Int seconds) {
   if (seconds < 60) {
-    return counted(seconds, "second");
+    return values::counted(seconds, "second");
   }
   std::string parts;
   Int rest = seconds;
   for (const auto& [length, unit] : {std::pair{86400, "day"}, {3600, "hour"}, {60, "minute"}, {1, "second"}}) {
     if (rest >= length) {
-      parts += ", " + counted(rest / length, unit);
+      parts += ", " + values::counted(rest / length, unit);
       rest %= length;
     }
   }
-  return counted(seconds, "second") + " (i.e." + parts + ")";
+  return values::counted(seconds, "second") + " (i.e." + parts + ")";
 }
 
 std::string date_text(std::time_t time) {

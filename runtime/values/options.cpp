@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <tuple>
 
+#include "runtime/values/digits.h"
 #include "runtime/values/error.h"
 
 namespace parlance::values {
@@ -48,12 +49,6 @@ std::string unknown_option(std::string_view word, std::span<const Row> rows) {
     }
   }
   return "unknown option '" + std::string(word) + "'; the options are " + known;
-}
-
-std::string_view take_digits(std::string_view& text) {
-  const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789"));
-  text.remove_prefix(digits.size());
-  return digits;
 }
 
 /// True for a minus.

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "runtime/values/text.h"
+#include "runtime/values/wording.h"
 #include "tools/compare/compare.h"
 #include "tools/results/table_text.h"
 
@@ -18,10 +19,6 @@ constexpr std::size_t kMostProcessors = 2;
 constexpr std::size_t kMostRegressedSeries = 20;
 constexpr std::size_t kMostRows = 60;
 constexpr std::size_t kMostUnmatchedListed = 8;
-
-std::string counted(std::size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
 
 std::string name_of(const SeriesName& name) {
   return fmt::format("\"{}\" ({}){}", printable(name.heading), printable(name.aggregate),
@@ -98,13 +95,14 @@ std::string series_text(const Series& series, bool names_processor, bool shows_a
     cells.push_back(verdict_of(row));
   }
   const std::size_t hidden = series.rows.size() + 1 - lines.size();
-  return fmt::format("{}{}; {}{}\n{}{}\n", name_of(series.name),
-                     names_processor ? fmt::format(" on processor {}", series.name.processor) : "",
-                     series.better == results::Better::kLower    ? "lower is better"
-                     : series.better == results::Better::kHigher ? "higher is better"
-                                                                 : "it is not known which way is better",
-                     series.is_judged ? "" : "; a spread, which the gate leaves out", aligned(lines),
-                     hidden > 0 ? fmt::format("  ... and {}; --all shows them\n", counted(hidden, "more row")) : "");
+  return fmt::format(
+      "{}{}; {}{}\n{}{}\n", name_of(series.name),
+      names_processor ? fmt::format(" on processor {}", series.name.processor) : "",
+      series.better == results::Better::kLower    ? "lower is better"
+      : series.better == results::Better::kHigher ? "higher is better"
+                                                  : "it is not known which way is better",
+      series.is_judged ? "" : "; a spread, which the gate leaves out", aligned(lines),
+      hidden > 0 ? fmt::format("  ... and {}; --all shows them\n", values::counted(hidden, "more row")) : "");
 }
 
 std::string tables_text(const Comparison& comparison, bool shows_all) {
@@ -128,9 +126,9 @@ std::string tables_text(const Comparison& comparison, bool shows_all) {
       ++hidden;
     }
   }
-  return hidden == 0
-             ? text
-             : text + fmt::format("... and {} of other processors; --all shows them\n\n", counted(hidden, "column"));
+  return hidden == 0 ? text
+                     : text + fmt::format("... and {} of other processors; --all shows them\n\n",
+                                          values::counted(hidden, "column"));
 }
 
 std::string unmatched_text(const Comparison& comparison) {
@@ -146,11 +144,11 @@ std::string unmatched_text(const Comparison& comparison) {
     for (const auto& [name, count] : rows) {
       if (++listed <= kMostUnmatchedListed) {
         text += fmt::format("Only {}, so not compared: {} of {}.\n", side == 0 ? "before" : "after",
-                            counted(count, "row"), name);
+                            values::counted(count, "row"), name);
       }
     }
     text += listed > kMostUnmatchedListed
-                ? fmt::format("The same holds for {}.\n", counted(listed - kMostUnmatchedListed, "more column"))
+                ? fmt::format("The same holds for {}.\n", values::counted(listed - kMostUnmatchedListed, "more column"))
                 : "";
   }
   return text;
@@ -176,7 +174,7 @@ std::string uncertainty_text(const Comparison& comparison) {
         "{}, so a difference there may be noise. An interval needs values above 0, and\n"
         "either repeated runs (parlance run --repeat 5) or six samples for the row.\n",
         rows.size() == 1 ? "There are no confidence intervals"
-                         : "There is no confidence interval for " + counted(rows[Basis::kNone], "row"));
+                         : "There is no confidence interval for " + values::counted(rows[Basis::kNone], "row"));
   }
   return text;
 }
@@ -186,13 +184,13 @@ std::string gate_text(const Comparison& comparison) {
   const std::size_t inconclusive = comparison.count_rows(&Row::is_inconclusive);
   const std::string limit = values::format_number(*comparison.fail_above);
   std::string text =
-      regressions > 0 ? fmt::format("FAILED: {} worse by more than {}%.\n", counted(regressions, "row"), limit)
+      regressions > 0 ? fmt::format("FAILED: {} worse by more than {}%.\n", values::counted(regressions, "row"), limit)
       : comparison.fails()
           ? "FAILED: the run after did not finish.\n"
           : fmt::format("Passed: no row is {}worse by more than {}%.\n", inconclusive > 0 ? "clearly " : "", limit);
   return inconclusive == 0 ? text
                            : text + fmt::format("{} past the limit but within noise; more repeats would tell.\n",
-                                                counted(inconclusive, "row"));
+                                                values::counted(inconclusive, "row"));
 }
 
 }  // namespace
@@ -201,7 +199,7 @@ std::string comparison_text(const Comparison& comparison, bool shows_all) {
   std::string text;
   for (const auto& [title, side] :
        {std::pair("Before: ", &comparison.before), std::pair("After:  ", &comparison.after)}) {
-    text += fmt::format("{}{} ({}{})\n", title, printable(side->name), counted(side->runs, "run"),
+    text += fmt::format("{}{} ({}{})\n", title, printable(side->name), values::counted(side->runs, "run"),
                         side->is_complete ? "" : ", UNFINISHED");
   }
   text += "\n";

@@ -8,6 +8,7 @@
 #include "backends/registry/registry.h"
 #include "runtime/values/error.h"
 #include "runtime/values/version.h"
+#include "support/environment.h"
 #include "support/files.h"
 #include "support/process.h"
 #include "tools/common/main_guard.h"
@@ -43,18 +44,13 @@ manual::Command describe() {
           .statuses = "0 for success, 1 for an error, 3 after a bad verdict, and 128 + N after signal N."};
 }
 
-std::string variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
-
 std::unique_ptr<backends::Backend> choose_backend(const DriverOptions& options) {
-  if (!variable("NCPTL_PATH").empty()) {
+  if (!support::variable("NCPTL_PATH").empty()) {
     fmt::print(
         stderr,
         "ncptl: warning: NCPTL_PATH is ignored: Parlance loads no Python backends; see ncptl --help for its own\n");
   }
-  const std::string name = options.backend.value_or(variable("NCPTL_BACKEND"));
+  const std::string name = options.backend.value_or(support::variable("NCPTL_BACKEND"));
   return name.empty() ? nullptr : backends::make_backend(name, options.handed_over);
 }
 

@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include <array>
-#include <charconv>
 
 #include "backends/network/machine/quantities.h"
+#include "runtime/values/digits.h"
 #include "runtime/values/options.h"
 
 namespace parlance::cli {
@@ -24,9 +24,7 @@ constexpr std::array<network::Unit, 7> kPicoseconds{{{"", 1'000'000},
                                                      {"s", 1'000'000'000'000}}};
 
 std::optional<Int> whole_number(std::string_view text) {
-  Int value = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
-  return error == std::errc() && end == text.end() && !text.starts_with('-') ? std::optional(value) : std::nullopt;
+  return text.starts_with('-') ? std::nullopt : values::whole_number(text);
 }
 
 std::vector<Range> ranges_of(const std::optional<std::string>& list, std::string_view option, Int least) {

@@ -1,10 +1,9 @@
 #include <fmt/core.h>
 
-#include <filesystem>
-
 #include "backends/network/machine/description.h"
 #include "support/files.h"
 #include "tools/parlance/commands.h"
+#include "tools/parlance/platform.h"
 
 namespace parlance::cli {
 namespace {
@@ -18,17 +17,10 @@ std::string list_of_presets() {
          "\nNone was checked against hardware, and most figures are assumed. `parlance machines NAME` says which.\n";
 }
 
-/// A file that is wrong is bad input; a name that means nothing is a wrong command line.
-network::Description load(const std::string& name) {
-  const auto read = [&] { return network::Description::load(name); };
-  std::error_code ignored;
-  return std::filesystem::exists(name, ignored) ? read() : as_usage_error(read);
-}
-
 }  // namespace
 
 int machines(const MachinesOptions& options) {
-  support::write_standard_output(options.name ? load(*options.name).file_text() : list_of_presets());
+  support::write_standard_output(options.name ? load_machine(*options.name).file_text() : list_of_presets());
   return kSuccess;
 }
 

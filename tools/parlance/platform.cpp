@@ -26,14 +26,13 @@ std::optional<network::ModelEntry> model_of(const PlatformOptions& options, Plat
   return names_machine || unasked == Platform::Unasked::kTimed ? std::optional(kModels.front()) : std::nullopt;
 }
 
-/// A file that is wrong is bad input; a name that means nothing is a wrong command line.
+}  // namespace
+
 Description load_machine(const std::string& name) {
   const auto load = [&] { return Description::load(name); };
   std::error_code ignored;
   return std::filesystem::exists(name, ignored) ? load() : as_usage_error(load);
 }
-
-}  // namespace
 
 std::vector<std::string> model_names() {
   std::vector<std::string> names;

@@ -75,4 +75,7 @@ class Platform {
 /// Throws UsageError if an option that needs a machine was given with the logical model.
 void require_timed(const Platform& platform, bool is_given, std::string_view option);
 
+/// A file that is wrong is bad input; a name that means nothing is a wrong command line.
+[[nodiscard]] network::Description load_machine(const std::string& name);
+
 }  // namespace parlance::cli

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "backends/explain/units.h"
-#include "compiler/ir/walk.h"
+#include "compiler/ir/traits.h"
 
 namespace parlance::cli {
 namespace {
@@ -65,20 +65,10 @@ std::string other_differences(const Platform& platform) {
 }  // namespace
 
 bool runs_against_the_clock(const ir::Program& program, const interpret::Setup& setup) {
-  bool has_timed_loop = false;
-  ir::for_each_statement(program, [&](const ir::Statement& statement) {
-    has_timed_loop = has_timed_loop || std::holds_alternative<ir::TimedLoop>(statement.node);
-  });
-  return has_timed_loop && !setup.kill_repetitions;
+  return ir::has_statement<ir::TimedLoop>(program) && !setup.kill_repetitions;
 }
 
-bool repeats_until_known(const ir::Program& program) {
-  bool found = false;
-  ir::for_each_statement(program, [&](const ir::Statement& statement) {
-    found = found || std::holds_alternative<ir::RepeatUntilKnown>(statement.node);
-  });
-  return found;
-}
+bool repeats_until_known(const ir::Program& program) { return ir::has_statement<ir::RepeatUntilKnown>(program); }
 
 Comparison compare_with_loggp(const Platform& platform, const ir::Program& program, interpret::Setup setup,
                               interpret::Session& session) {

@@ -9,6 +9,8 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "support/environment.h"
+#include "support/secret.h"
 #include "tools/parlance/launcher.h"
 
 namespace parlance::cli {
@@ -36,29 +38,16 @@ constexpr std::array kSettings{
     Setting{"--coordinator", "PARLANCE_COORDINATOR", &SocketOptions::coordinator},
 };
 
-std::string inherited(const char* variable) {
-  const char* value = std::getenv(variable);
-  return value != nullptr ? value : "";
-}
-
 /// For a variable that would make the program start its tasks in another way. An empty one counts as unset.
 void withhold(const char* variable, Launch& launch) {
-  if (!inherited(variable).empty()) {
+  if (!support::variable(variable).empty()) {
     launch.settings[variable] = "";
   }
 }
 
-std::string new_secret() {
-  std::array<unsigned char, 32> bytes{};
-  if (::getentropy(bytes.data(), bytes.size()) != 0) {
-    throw Error(std::string("cannot draw a secret for the run: ") + std::strerror(errno));
-  }
-  return fmt::format("{:02x}", fmt::join(bytes, ""));
-}
-
 /// 0 if the tasks stay on this host.
 Int host_count(const SocketOptions& options) {
-  const std::string hosts = options.hosts.value_or(inherited(kHostsVariable));
+  const std::string hosts = options.hosts.value_or(support::variable(kHostsVariable));
   return hosts.empty() ? 0 : std::ranges::count(hosts, ',') + 1;
 }
 
@@ -105,8 +94,8 @@ Outcome run_on_sockets(const RunOptions& options, Launch launch) {
   if (!launch.launcher.empty()) {
     withhold(kTasksVariable, launch);
     withhold(kHostsVariable, launch);
-    if (inherited(kSecretVariable).empty()) {
-      launch.secrets[kSecretVariable] = new_secret();
+    if (support::variable(kSecretVariable).empty()) {
+      launch.secrets[kSecretVariable] = support::new_secret();
     }
     return run_launcher(options, launch);
   }

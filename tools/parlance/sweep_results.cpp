@@ -7,7 +7,7 @@
 
 #include "backends/explain/text_layout.h"
 #include "backends/explain/units.h"
-#include "backends/interpret/schedule/folding.h"
+#include "runtime/values/wording.h"
 #include "tools/parlance/platform_report.h"
 #include "tools/results/results_json.h"
 #include "tools/results/table_text.h"
@@ -152,7 +152,7 @@ std::string skipped_text(const SweepResults& results) {
 }  // namespace
 
 std::string point_name(const SweepPlan& plan, const Sample& point) {
-  return interpret::count_of(point.tasks, "task") +
+  return values::counted(point.tasks, "task") +
          (point.value ? fmt::format(", --{}={}", plan.option, *point.value) : "");
 }
 

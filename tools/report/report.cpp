@@ -4,6 +4,7 @@
 
 #include <filesystem>
 
+#include "backends/explain/page.h"
 #include "page_parts.h"
 #include "runtime/values/version.h"
 #include "tools/report/page/markup.h"
@@ -12,27 +13,13 @@
 namespace parlance::report {
 namespace {
 
-constexpr std::string_view kPage = R"html(<!DOCTYPE html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src '{hash}'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>{title}</title>
-<style>
-{style}</style>
-</head>
-<body>
-<header>
+constexpr std::string_view kBody = R"html(<header>
 <h1>{title}</h1>
 <nav>{links}</nav>
 {runs}</header>
 <main>
 {sections}</main>
 <footer>Made by Parlance {version} from the runs' logs.</footer>
-<script>{script}</script>
-</body>
-</html>
 )html";
 
 /// The programs' names.
@@ -72,12 +59,12 @@ Report make_report(Subjects subjects, const std::vector<std::string>& warnings,
   add("source", "Source", sources_html(subjects));
   add("system", "System", facts_html(subjects));
 
+  const std::string heading = escaped(title ? *title : title_of(subjects), 200);
+  const std::string body = fmt::format(kBody, fmt::arg("title", heading), fmt::arg("links", links),
+                                       fmt::arg("runs", runs_html(subjects) + endings_html(subjects)),
+                                       fmt::arg("sections", sections), fmt::arg("version", kVersion));
   Report report;
-  report.html =
-      fmt::format(kPage, fmt::arg("hash", kPageScriptHash), fmt::arg("style", kPageStyle),
-                  fmt::arg("title", escaped(title ? *title : title_of(subjects), 200)), fmt::arg("links", links),
-                  fmt::arg("runs", runs_html(subjects) + endings_html(subjects)), fmt::arg("sections", sections),
-                  fmt::arg("version", kVersion), fmt::arg("script", kPageScript));
+  report.html = explain::html_of({heading, kPageStyle, body, kPageScript, kPageScriptHash});
   for (Figure& figure : figures.shown) {
     if (!figure.svg.empty()) {
       report.plots.push_back({file_name_of(figure, report.plots.size()), std::move(figure.svg)});

@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <map>
 
 #include "runtime/log/lines.h"
+#include "runtime/values/digits.h"
 #include "runtime/values/options.h"
 
 namespace parlance::reproduce {
@@ -85,12 +85,7 @@ std::optional<Int> last_number(const Words& values) {
 
 }  // namespace
 
-std::optional<Int> whole_number(std::string_view text) {
-  text = log::trim(text);
-  Int value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  return error == std::errc() && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
-}
+std::optional<Int> whole_number(std::string_view text) { return values::whole_number(log::trim(text)); }
 
 OptionLines separate_option_lines(const log::Entries& prologue, std::span<const ir::Parameter> parameters) {
   std::vector<std::optional<std::size_t>> places;

@@ -1,18 +1,14 @@
 #include "tools/results/processor_set.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cstdint>
 
 #include "runtime/log/lines.h"
+#include "runtime/values/digits.h"
 
 namespace parlance::results {
 
-std::optional<Int> processor_number(std::string_view text) {
-  std::uint32_t number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  return error == std::errc() && end == text.data() + text.size() ? std::optional<Int>(number) : std::nullopt;
-}
+std::optional<Int> processor_number(std::string_view text) { return values::whole_number<std::uint32_t>(text); }
 
 std::optional<ProcessorSet> ProcessorSet::parse(std::string_view text) {
   std::vector<Range> ranges;

@@ -1,12 +1,7 @@
 #include "tools/studio/guard.h"
 
-#include <fmt/format.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <array>
-#include <cerrno>
-#include <cstring>
 
 namespace parlance::studio {
 namespace {
@@ -20,14 +15,6 @@ bool is_loopback(std::string_view host) {
 }
 
 }  // namespace
-
-std::string new_token() {
-  std::array<unsigned char, 32> bytes{};
-  if (::getentropy(bytes.data(), bytes.size()) != 0) {
-    throw Error(std::string("cannot draw a token: ") + std::strerror(errno));
-  }
-  return fmt::format("{:02x}", fmt::join(bytes, ""));
-}
 
 void check_addresses(const Request& request) {
   if (!is_loopback(request.host)) {

@@ -9,9 +9,6 @@
 
 namespace parlance::studio {
 
-/// 256 random bits in hexadecimal. Throws Error.
-[[nodiscard]] std::string new_token();
-
 /// Throws a Failure for a name other than loopback's, which is how a page that rebinds its own name arrives, and for a
 /// request from a page of another origin. Any port passes, since a tunnel changes it.
 void check_addresses(const Request& request);

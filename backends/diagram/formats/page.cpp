@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "backends/explain/page.h"
 #include "compiler/source/utf8.h"
 #include "page_parts.h"
 #include "runtime/log/lines.h"
@@ -9,18 +10,7 @@
 namespace parlance::diagram {
 namespace {
 
-constexpr std::string_view kPage = R"html(<!DOCTYPE html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src '{hash}'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>{title}</title>
-<style>
-{style}</style>
-</head>
-<body>
-<header>
+constexpr std::string_view kBody = R"html(<header>
 <h1>{title}</h1>
 <button id="out" aria-label="Zoom out" title="Zoom out (-)">−</button>
 <span id="zoom"></span>
@@ -33,9 +23,6 @@ constexpr std::string_view kPage = R"html(<!DOCTYPE html>
 <ol id="source" aria-label="Source">
 {source}</ol>
 <div id="tip" role="tooltip" hidden></div>
-<script>{script}</script>
-</body>
-</html>
 )html";
 
 /// For the content of an element, not for an attribute.
@@ -67,9 +54,10 @@ std::string list_of_lines(const source::SourceFile& source) {
 }  // namespace
 
 std::string to_html(const Scene& scene, const source::SourceFile& source) {
-  return fmt::format(kPage, fmt::arg("hash", kPageScriptHash), fmt::arg("title", html_text(scene.title)),
-                     fmt::arg("style", kPageStyle), fmt::arg("picture", to_svg(scene)),
-                     fmt::arg("source", list_of_lines(source)), fmt::arg("script", kPageScript));
+  const std::string title = html_text(scene.title);
+  const std::string body = fmt::format(kBody, fmt::arg("title", title), fmt::arg("picture", to_svg(scene)),
+                                       fmt::arg("source", list_of_lines(source)));
+  return explain::html_of({title, kPageStyle, body, kPageScript, kPageScriptHash});
 }
 
 }  // namespace parlance::diagram

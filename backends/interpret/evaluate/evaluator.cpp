@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "backends/interpret/evaluate/program_traits.h"
+#include "compiler/ir/traits.h"
 #include "runtime/values/error.h"
 
 namespace parlance::interpret {
@@ -16,14 +17,14 @@ Evaluator::Evaluator(const ir::Program& program, const Setup& setup, std::option
       pulse_(std::move(pulse)),
       scope_(program, setup.tasks, files, setup.tasks_per_node),
       selector_(scope_, pulse_),
-      foresight_(costs ? setup.tasks : 0, touching_takes_time() && has_statement<ir::TouchBuffers>(program),
-                 prefers_idle_buffers(program)),
+      foresight_(costs ? setup.tasks : 0, touching_takes_time() && ir::has_statement<ir::TouchBuffers>(program),
+                 ir::prefers_idle_buffers(program)),
       ledger_(setup.tasks,
-              skips_iterations() || foresight_.follows_buffers() || has_statement<ir::TimedLoop>(program) ||
-                  has_statement<ir::RepeatUntilKnown>(program),
+              skips_iterations() || foresight_.follows_buffers() || ir::has_statement<ir::TimedLoop>(program) ||
+                  ir::has_statement<ir::RepeatUntilKnown>(program),
               setup.shorten_loops),
-      has_asynchronous_collective_(has_asynchronous_collective(program)),
-      tests_values_(costs && has_statement<ir::RepeatUntilKnown>(program)),
+      has_asynchronous_collective_(ir::has_asynchronous_collective(program)),
+      tests_values_(costs && ir::has_statement<ir::RepeatUntilKnown>(program)),
       traits_(program.sites.size()),
       is_used_(program.variables.size()),
       selections_(program.sites.size()),

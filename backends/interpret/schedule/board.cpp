@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "backends/interpret/evaluate/program_traits.h"
+#include "compiler/ir/traits.h"
 #include "runtime/plan/touch_walk.h"
 
 namespace parlance::interpret {
@@ -15,7 +15,7 @@ Board::Board(const ir::Program& program, const Setup& setup, const Budget& budge
       mailboxes_(setup.tasks, budget),
       shares_(setup.tasks, program.sites.size(), budget),
       performer_(program, setup),
-      has_plain_awaits_(program.operation_names.empty() && !has_asynchronous_collective(program)),
+      has_plain_awaits_(program.operation_names.empty() && !ir::has_asynchronous_collective(program)),
       pulse_(std::move(pulse)),
       named_(setup.tasks, program.operation_names.size(), budget) {}
 

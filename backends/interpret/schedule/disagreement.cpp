@@ -5,6 +5,7 @@
 #include <array>
 
 #include "backends/interpret/schedule/folding.h"
+#include "runtime/values/wording.h"
 
 namespace parlance::interpret {
 namespace {
@@ -32,7 +33,7 @@ std::string sizes_of(const Operation& operation) {
   for (std::size_t i = 0; i < std::min(sizes.size(), kMostShown); ++i) {
     text += fmt::format("{}{}", i > 0 ? ", " : "", sizes[i]);
   }
-  return sizes.empty() ? count_of(operation.amount, "byte")
+  return sizes.empty() ? values::counted(operation.amount, "byte")
                        : fmt::format("blocks of {}{} bytes", text, sizes.size() > kMostShown ? ", ..." : "");
 }
 

@@ -7,6 +7,7 @@
 #include "backends/interpret/schedule/disagreement.h"
 #include "backends/interpret/schedule/folding.h"
 #include "backends/interpret/schedule/wait_graph.h"
+#include "runtime/values/wording.h"
 
 namespace parlance::interpret {
 namespace {
@@ -24,7 +25,7 @@ std::string predicate_of(const Wait& wait) {
     return fmt::format(fmt::runtime(wait.in_await ? "awaits {} that needs" : "waits in {} for"),
                        collective_words(*wait.collective));
   }
-  const std::string bytes = count_of(wait.size, "byte");
+  const std::string bytes = values::counted(wait.size, "byte");
   switch (wait.event) {
     case EventKind::kSend: return fmt::format("{} send of {} to", wait.in_await ? "awaits a" : "waits in a", bytes);
     case EventKind::kReceive:
@@ -246,7 +247,8 @@ class Finder {
     if (earlier >= kMostOfOneKind) {
       std::vector<source::Label>& last = faults_.back().labels;
       last.resize(last.size() - (++left_out_[kind] > 1 ? 1 : 0));
-      last.push_back(note_at(site, fmt::format("and the like at {}", count_of(left_out_[kind], "more statement"))));
+      last.push_back(
+          note_at(site, fmt::format("and the like at {}", values::counted(left_out_[kind], "more statement"))));
       return;
     }
     cut_short(notes);
@@ -258,12 +260,13 @@ class Finder {
   void add_mismatches() {
     for (const auto& [sites, mismatch] : board_.mismatches()) {
       const std::string more = mismatch.count > 1 ? fmt::format(" ({} such messages)", mismatch.count) : "";
-      add_folded(sites.second, "size-mismatch", "message sizes differ",
-                 {note_at(sites.second, fmt::format("{0} {1} sends {2}, but {0} {3} receives {4}{5}", noun_,
-                                                    mismatch.sender, count_of(mismatch.sent, "byte"), mismatch.receiver,
-                                                    count_of(mismatch.expected, "byte"), more)),
-                  note_at(sites.first, "the message is sent here")},
-                 "give both sides the same size; messages with one tag meet their receives in order");
+      add_folded(
+          sites.second, "size-mismatch", "message sizes differ",
+          {note_at(sites.second, fmt::format("{0} {1} sends {2}, but {0} {3} receives {4}{5}", noun_, mismatch.sender,
+                                             values::counted(mismatch.sent, "byte"), mismatch.receiver,
+                                             values::counted(mismatch.expected, "byte"), more)),
+           note_at(sites.first, "the message is sent here")},
+          "give both sides the same size; messages with one tag meet their receives in order");
     }
   }
 
@@ -290,9 +293,9 @@ class Finder {
     for (ShareId id = pending.last_share; id != kNoShare; id = board_.shares()[id].earlier) {
       ++collectives;
     }
-    const std::string sends = count_of(pending.sends, "asynchronous send");
-    const std::string receives = count_of(pending.receives, "asynchronous receive");
-    const std::string others = count_of(collectives, "asynchronous collective");
+    const std::string sends = values::counted(pending.sends, "asynchronous send");
+    const std::string receives = values::counted(pending.receives, "asynchronous receive");
+    const std::string others = values::counted(collectives, "asynchronous collective");
     return collectives == 0                        ? fmt::format("{} and {}", sends, receives)
            : pending.sends + pending.receives == 0 ? others
                                                    : fmt::format("{}, {} and {}", sends, receives, others);
@@ -322,8 +325,8 @@ class Finder {
   void add_never_received() {
     Situations situations;
     const auto add = [&](SiteId site, Int count, const char* what, Int sender, Int receiver) {
-      situations[{site, fmt::format("{{0}} sent {} that {{1}} never received", count_of(count, what))}].push_back(
-          {sender, receiver});
+      situations[{site, fmt::format("{{0}} sent {} that {{1}} never received", values::counted(count, what))}]
+          .push_back({sender, receiver});
     };
     std::map<std::pair<std::int32_t, NameId>, Int> unmatched_receives;
     std::map<std::tuple<SiteId, std::int32_t, bool>, Int> to_this_receiver;

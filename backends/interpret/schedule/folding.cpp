@@ -28,10 +28,6 @@ std::map<Int, plan::TaskSetUnion> group_by(std::span<const Involvement> involvem
 
 }  // namespace
 
-std::string count_of(Int count, const std::string& thing) {
-  return fmt::format("{} {}{}", count, thing, count == 1 ? "" : "s");
-}
-
 std::string list_of(const plan::TaskSet& tasks) {
   std::string text;
   for (const plan::TaskSet::Interval& interval :

@@ -27,7 +27,4 @@ struct Fold {
 /// A few folds that cover all involvements. `noun` is "task" or "processor".
 [[nodiscard]] std::vector<Fold> fold(std::span<const Involvement> involvements, const std::string& noun);
 
-/// `1 message`, `2 messages`
-[[nodiscard]] std::string count_of(Int count, const std::string& thing);
-
 }  // namespace parlance::interpret

@@ -5,6 +5,7 @@
 
 #include "backends/network/topology/topology.h"
 #include "backends/network/topology/user_text.h"
+#include "runtime/values/digits.h"
 
 namespace parlance::network {
 namespace {
@@ -30,17 +31,11 @@ bool take(std::string_view& text, std::string_view any_of) {
 
 bool take_sign(std::string_view& text) { return !take(text, "+") && take(text, "-"); }
 
-std::string_view take_digits(std::string_view& text) {
-  const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789"));
-  text.remove_prefix(digits.size());
-  return digits;
-}
-
 std::optional<Decimal> take_decimal(std::string_view& text) {
   Decimal number{.is_negative = take_sign(text)};
-  number.digits = take_digits(text);
+  number.digits = values::take_digits(text);
   if (take(text, ".")) {
-    const std::string_view fraction = take_digits(text);
+    const std::string_view fraction = values::take_digits(text);
     number.digits += fraction;
     number.exponent = -std::ssize(fraction);
   }
@@ -49,7 +44,7 @@ std::optional<Decimal> take_decimal(std::string_view& text) {
   }
   if (take(text, "eE")) {
     const bool is_negative = take_sign(text);
-    const std::string_view digits = take_digits(text);
+    const std::string_view digits = values::take_digits(text);
     if (digits.empty()) {
       return std::nullopt;
     }

@@ -151,7 +151,7 @@ std::string with_comments(const std::string& text, test::Generator& generator) {
   for (const syntax::Token& token : syntax::tokenize(reporter)) {
     const std::string comment = "# \"é" + std::to_string(end);
     const std::array<std::string, 4> gaps{" " + comment + "\n", "\n" + comment + "\n  ", "\n\n",
-                                          comment + "\n\n\n" + comment + "b\n"};
+                                          comment + "\n\n\n# and another\n"};
     const std::size_t choice = generator.below(12);
     result += token.span.begin == end && token.type != syntax::TokenType::kPeriod ? ""
               : choice < gaps.size()                                              ? gaps[choice]

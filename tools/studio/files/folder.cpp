@@ -12,8 +12,8 @@
 
 #include "runtime/values/text.h"
 #include "support/files.h"
+#include "support/secret.h"
 #include "tools/studio/exchange.h"
-#include "tools/studio/guard.h"
 
 namespace parlance::studio {
 namespace {
@@ -119,7 +119,7 @@ void Folder::write(const fs::path& resolved, std::string_view bytes) const {
   if (earlier && ::faccessat(parent.get(), name.c_str(), W_OK, 0) != 0) {
     fail("write", resolved, errno);
   }
-  const std::string draft = fmt::format(".parlance-{}.tmp", new_token().substr(0, 16));
+  const std::string draft = fmt::format(".parlance-{}.tmp", support::new_secret().substr(0, 16));
   const Descriptor file(
       ::openat(parent.get(), draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, earlier ? 0600 : 0666));
   if (file.is_open() && earlier) {

@@ -9,6 +9,7 @@
 
 #include "runtime/values/error.h"
 #include "support/detached.h"
+#include "support/environment.h"
 #include "support/files.h"
 #include "support/process.h"
 
@@ -22,18 +23,13 @@ constexpr std::string_view kRedirection = R"html(<!DOCTYPE html>
 <a href="{0}">Open the studio</a>
 )html";
 
-std::string variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
-
 /// By custom, BROWSER lists commands between colons, and %s in one stands for the page.
 support::Words browser_command(const std::string& page) {
-  const std::string chosen = variable("BROWSER");
+  const std::string chosen = support::variable("BROWSER");
   support::Words words = support::split_words(chosen.substr(0, chosen.find(':')), "BROWSER");
   if (words.empty()) {
     // xdg-open would start a text browser.
-    if (variable("DISPLAY").empty() && variable("WAYLAND_DISPLAY").empty()) {
+    if (support::variable("DISPLAY").empty() && support::variable("WAYLAND_DISPLAY").empty()) {
       throw Error("there is no display");
     }
     words = {"xdg-open"};

@@ -10,9 +10,9 @@
 #include <thread>
 
 #include "runtime/values/text.h"
+#include "support/secret.h"
 #include "tools/common/main_guard.h"
 #include "tools/studio/files/program_file.h"
-#include "tools/studio/guard.h"
 #include "tools/studio/pool/pool.h"
 #include "tools/studio/server/browser.h"
 #include "tools/studio/server/http.h"
@@ -57,7 +57,7 @@ void announce(const Router& router, int port, bool opens_browser, const std::fil
   const Start start = program ? start_with(*program, folder) : Start();
   const sigset_t ending_signals = hold_ending_signals();
   Pool pool(folder.root());
-  const Router router{.token = new_token(),
+  const Router router{.token = support::new_secret(),
                       .folder = folder,
                       .start = start,
                       .page_file = page_file,

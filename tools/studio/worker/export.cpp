@@ -5,6 +5,7 @@
 #include "backends/diagram/formats/page.h"
 #include "backends/diagram/formats/rendering.h"
 #include "backends/diagram/formats/tikz.h"
+#include "runtime/log/encoding.h"
 #include "support/process.h"
 #include "tools/studio/worker/data_access.h"
 #include "tools/studio/worker/handlers.h"
@@ -15,22 +16,6 @@ namespace parlance::studio {
 namespace {
 
 namespace cpp = backends::cpp;
-
-std::string base64(std::string_view bytes) {
-  constexpr std::string_view kDigits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string text;
-  for (std::size_t at = 0; at < bytes.size(); at += 3) {
-    const std::string_view group = bytes.substr(at, 3);
-    unsigned bits = 0;
-    for (std::size_t i = 0; i < 3; ++i) {
-      bits = bits << 8 | (i < group.size() ? static_cast<unsigned char>(group[i]) : 0U);
-    }
-    for (std::size_t i = 0; i < 4; ++i) {
-      text += i <= group.size() ? kDigits[bits >> (18 - 6 * i) & 63] : '=';
-    }
-  }
-  return text;
-}
 
 template <std::string (*kConvert)(const diagram::Scene&)>
 std::string picture(const ir::Compilation& compilation, const Scenario& scenario) {
@@ -80,7 +65,8 @@ Json answer_export(const Fields& fields, const Places& places) {
   confine_data_files(fields, places.folder);
   const Program program(fields);
   program.require_no_errors();
-  return {{"media_type", format->media_type}, {"content", base64(format->bytes_of(program.compilation(), scenario))}};
+  return {{"media_type", format->media_type},
+          {"content", log::to_base64(format->bytes_of(program.compilation(), scenario))}};
 }
 
 }  // namespace parlance::studio

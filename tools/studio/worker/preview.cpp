@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "backends/interpret/schedule/folding.h"
+#include "runtime/values/wording.h"
 #include "tools/studio/worker/data_access.h"
 #include "tools/studio/worker/handlers.h"
 #include "tools/studio/worker/program.h"
@@ -24,7 +24,7 @@ Preview judge(const check::Report& report, Int tasks) {
   if (report.interruption) {
     return {.summary = "Not checked: " + *interpret::Session::abort_message(*report.interruption)};
   }
-  const std::string count = interpret::count_of(tasks, "task");
+  const std::string count = values::counted(tasks, "task");
   if (!report.skips.empty()) {
     return {"refused", fmt::format("The program refuses {}: {}", count, report.skips.front().assertion)};
   }
