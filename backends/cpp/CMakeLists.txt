@@ -15,7 +15,7 @@ endif()
 set(PARLANCE_RUNTIME_FLAGS ${runtime_flags} PARENT_SCOPE)
 set(PARLANCE_RUNTIME_LIBRARIES ${runtime_libraries} PARENT_SCOPE)
 
-set(PARLANCE_PROGRAM_COMPILER "" CACHE STRING "The C++ compiler for users' programs, if not the one that builds Parlance")
+set(PARLANCE_PROGRAM_COMPILER "" CACHE STRING "The compiler for programs, if not the one that builds Parlance")
 if(NOT PARLANCE_PROGRAM_COMPILER)
   set(PARLANCE_PROGRAM_COMPILER ${CMAKE_CXX_COMPILER})
   set(PARLANCE_PROGRAM_COMPILER ${CMAKE_CXX_COMPILER} PARENT_SCOPE)
