@@ -6,9 +6,8 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "runtime/log/lines.h"
 #include "runtime/log/verdict_text.h"
-#include "runtime/values/options.h"
+#include "tools/results/epilogue_reader.h"
 #include "tools/results/results_json.h"
 #include "tools/results/table_text.h"
 
@@ -79,10 +78,8 @@ std::string loop_lines(const log::UntilLoop& loop) {
 /// Of two variables with one name, the inner is the one that the expectation could see.
 Json variables_json(std::string_view text) {
   Json variables = Json::object();
-  for (const std::string_view binding : log::split(text, ",")) {
-    const std::size_t equals = std::min(binding.find('='), binding.size());
-    variables[valid_utf8(log::trim(binding.substr(0, equals)))] =
-        values::parse_integer(log::trim(binding.substr(std::min(equals + 1, binding.size()))), "a logged variable");
+  for (const auto& [name, value] : read_variables(text)) {
+    variables[valid_utf8(name)] = value;
   }
   return variables;
 }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <charconv>
+#include <tuple>
 #include <utility>
 
 #include "runtime/log/layout.h"
@@ -12,6 +13,9 @@
 
 namespace parlance::results {
 namespace {
+
+/// More than any run counts, and little enough that the counts of many logs can be added.
+constexpr Int kLargestCount = Int{1} << 48;
 
 /// Takes a text apart from the left.
 class Scanner {
@@ -35,7 +39,19 @@ class Scanner {
   [[nodiscard]] bool at_end() const { return rest_.empty(); }
   [[nodiscard]] bool at_digit() const { return !rest_.empty() && rest_[0] >= '0' && rest_[0] <= '9'; }
 
-  /// Each part is words that must stand there, or a number to read.
+  /// Of any sign and size.
+  template <typename Number>
+  Number any_number() {
+    Number number{};
+    const auto [end, error] = std::from_chars(rest_.data(), rest_.data() + rest_.size(), number);
+    if (error != std::errc()) {
+      refuse("a number");
+    }
+    rest_.remove_prefix(static_cast<std::size_t>(end - rest_.data()));
+    return number;
+  }
+
+  /// Each part is words that must stand there, a real number to read, or a count.
   template <typename... Parts>
   void read(Parts&&... parts) {
     (read_one(parts), ...);
@@ -51,11 +67,12 @@ class Scanner {
   template <typename Number>
     requires std::is_arithmetic_v<Number>
   void read_one(Number& number) {
-    const auto [end, error] = std::from_chars(rest_.data(), rest_.data() + rest_.size(), number);
-    if (error != std::errc()) {
-      refuse("a number");
+    number = any_number<Number>();
+    if constexpr (std::is_integral_v<Number>) {
+      if (std::cmp_less(number, 0) || std::cmp_greater(number, kLargestCount)) {
+        throw Error(fmt::format("{} cannot be a count", number));
+      }
     }
-    rest_.remove_prefix(static_cast<std::size_t>(end - rest_.data()));
   }
 
   [[noreturn]] void refuse(std::string_view wanted) const {
@@ -100,6 +117,7 @@ log::Finding read_finding(Scanner& value) {
   }
   if (value.accept("; at ")) {
     finding.variables = value.until(";");
+    std::ignore = read_variables(finding.variables);
   }
   value.read("; processor ", finding.processor, "; host ");
   finding.host = value.rest();
@@ -187,6 +205,17 @@ bool read_until_loop(Scanner& key, Scanner& value, Log& log) {
 }
 
 }  // namespace
+
+std::vector<std::pair<std::string, Int>> read_variables(std::string_view text) {
+  std::vector<std::pair<std::string, Int>> variables;
+  for (Scanner rest(text); !rest.at_end();) {
+    rest.read(variables.empty() ? "" : ", ");
+    std::string name = rest.until(" = ");
+    rest.read(" = ");
+    variables.emplace_back(std::move(name), rest.any_number<Int>());
+  }
+  return variables;
+}
 
 bool read_structured_entry(const log::Entry& entry, Log& log) {
   Scanner key(entry.key);
