@@ -1,11 +1,17 @@
 find_package(GTest REQUIRED)
 
 file(GLOB suites CONFIGURE_DEPENDS unit/*/CMakeLists.txt)
+add_custom_target(unit_tests)
 foreach(suite ${suites})
   cmake_path(GET suite PARENT_PATH folder)
   add_subdirectory(${folder})
+  get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
+  if(targets)
+    add_dependencies(unit_tests ${targets})
+  endif()
 endforeach()
 
+add_subdirectory(fuzz)
 add_subdirectory(properties)
 add_subdirectory(system)
 
