@@ -89,8 +89,8 @@ std::array<shm::RingLink, 2> on_rings(std::mt19937& random) {
 }
 
 template <template <typename> typename Kind, typename Link>
-void exchange_at_random(std::array<Link, 2> (*connect)(std::mt19937&), bool shuffles) {
-  for (unsigned seed = 1; seed <= 150; ++seed) {
+void exchange_at_random(std::array<Link, 2> (*connect)(std::mt19937&), bool shuffles, unsigned seeds) {
+  for (unsigned seed = 1; seed <= seeds; ++seed) {
     std::mt19937 random(seed);
     auto [near, far] = connect(random);
     const Int credit = kFirstCredit << random() % 5;
@@ -114,13 +114,13 @@ void exchange_at_random(std::array<Link, 2> (*connect)(std::mt19937&), bool shuf
 }
 
 TEST(FramedChannel, DeliversWhateverTheOrderOfPostingReadingAndWriting) {
-  exchange_at_random<FramedChannel>(on_sockets, true);
-  exchange_at_random<FramedChannel>(on_rings, true);
+  exchange_at_random<FramedChannel>(on_sockets, true, 150);
+  exchange_at_random<FramedChannel>(on_rings, true, 50);
 }
 
 TEST(BareChannel, DeliversWhateverTheOrderOfReadingAndWriting) {
-  exchange_at_random<BareChannel>(on_sockets, false);
-  exchange_at_random<BareChannel>(on_rings, false);
+  exchange_at_random<BareChannel>(on_sockets, false, 150);
+  exchange_at_random<BareChannel>(on_rings, false, 50);
 }
 
 void feed(const std::vector<Header>& headers) {

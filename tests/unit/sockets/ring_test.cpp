@@ -42,6 +42,18 @@ TEST(RingLink, CarriesAStreamBetweenThreadsThatSleep) {
   EXPECT_TRUE(sent == received);
 }
 
+TEST(Ring, CopiesEachShortSizeExactly) {
+  std::array<std::byte, kLineBytes> from{};
+  std::ranges::generate(from, [next = 0]() mutable { return static_cast<std::byte>(++next); });
+  for (std::size_t size = 1; size <= kShortBytes; ++size) {
+    std::array<std::byte, kLineBytes> to{};
+    std::array<std::byte, kLineBytes> expected{};
+    copy_short(to.data() + 1, from.data(), size);
+    std::copy_n(from.begin(), size, expected.begin() + 1);
+    EXPECT_EQ(to, expected) << size;
+  }
+}
+
 TEST(Ring, OutlastsItsCounters) {
   constexpr Int kBytes = 10'000;
   const SharedRing shared = smallest_ring();

@@ -80,6 +80,26 @@ struct Ring {
   return (bytes + kLineBytes - 1) & ~(kLineBytes - 1);
 }
 
+/// From 1 to kShortBytes, as moves that may overlap. A call of memcpy would be a good part of a short message's time.
+[[gnu::always_inline]] inline void copy_short(std::byte* to, const std::byte* from, std::size_t size) {
+  const auto copy_both_ends = [&](std::size_t bytes) {
+    std::memcpy(to, from, bytes);
+    std::memcpy(to + size - bytes, from + size - bytes, bytes);
+  };
+  if (size < 4) {
+    copy_both_ends(1);
+    to[size / 2] = from[size / 2];
+  } else if (size < 8) {
+    copy_both_ends(4);
+  } else if (size <= 16) {
+    copy_both_ends(8);
+  } else if (size <= 32) {
+    copy_both_ends(16);
+  } else {
+    copy_both_ends(32);
+  }
+}
+
 class RingWriter {
  public:
   explicit RingWriter(Ring ring) : ring_(ring), end_{ring.slot_count, ring.bulk_bytes} {}
@@ -98,24 +118,35 @@ class RingWriter {
 
   /// Writes one piece, and returns its size. Needs room, and a count above 0.
   Int put(const std::byte* bytes, Int count) {
-    Slot& slot = ring_.slot_at(at_);
-    auto size = static_cast<std::uint32_t>(std::min<Int>(count, kLongestPiece));
-    if (size <= kShortBytes) {
-      std::memcpy(slot.bytes.data(), bytes, size);
-    } else {
-      // Both limits are whole lines, so the piece stays a long one.
-      size = std::min({size, end_.bulk - at_.bulk, ring_.bulk_bytes - ring_.offset_of(at_)});
-      std::memcpy(ring_.bulk + ring_.offset_of(at_), bytes, size);
-      at_.bulk += in_whole_lines(size);
+    if (count <= kShortBytes) {
+      put_short(bytes, count);
+      return count;
     }
-    slot.size = size;
-    slot.stamp.store(++at_.slots, std::memory_order_release);
+    // The last two limits are whole lines, so the piece stays a long one.
+    const std::uint32_t size = std::min({static_cast<std::uint32_t>(std::min(count, kLongestPiece)),
+                                         end_.bulk - at_.bulk, ring_.bulk_bytes - ring_.offset_of(at_)});
+    std::memcpy(ring_.bulk + ring_.offset_of(at_), bytes, size);
+    at_.bulk += in_whole_lines(size);
+    Slot& slot = ring_.slot_at(at_);
+    announce(slot, size, ++at_.slots);
     return size;
+  }
+
+  [[gnu::always_inline]] void put_short(const std::byte* bytes, Int count) {
+    Slot& slot = ring_.slot_at(at_);
+    const std::uint32_t stamp = ++at_.slots;
+    copy_short(slot.bytes.data(), bytes, static_cast<std::size_t>(count));
+    announce(slot, static_cast<std::uint32_t>(count), stamp);
   }
 
  private:
   /// The reader copies one piece out while the next is copied in.
   static constexpr Int kLongestPiece = 16 << 10;
+
+  static void announce(Slot& slot, std::uint32_t size, std::uint32_t stamp) {
+    slot.size = size;
+    slot.stamp.store(stamp, std::memory_order_release);
+  }
 
   [[nodiscard]] bool knows_of_room() const { return at_.slots != end_.slots && at_.bulk != end_.bulk; }
 
@@ -145,19 +176,37 @@ class RingReader {
       return count;
     }
     std::memcpy(bytes, piece + start, size - start);
-    const Position before = at_;
-    const Position after{before.slots + 1, before.bulk + (is_short ? 0 : in_whole_lines(size))};
-    ring_.head->taken.store(after, std::memory_order_release);
-    at_ = after;
-    next_ = &ring_.slot_at(after);
     read_of_piece_ = 0;
-    if ((before.slots ^ after.slots) >= ring_.slot_count / 4 || (before.bulk ^ after.bulk) >= ring_.bulk_bytes / 4) {
-      on_room();
-    }
+    hand_back(is_short ? 0 : in_whole_lines(size), on_room);
     return size - start;
   }
 
+  /// A short cut, which is taken only if a short piece is exactly what is wanted.
+  template <typename OnRoom>
+  [[gnu::always_inline]] bool take_short(std::byte* bytes, Int count, OnRoom on_room) {
+    if (count > kShortBytes || count != next_->size || read_of_piece_ != 0) {
+      return false;
+    }
+    copy_short(bytes, next_->bytes.data(), static_cast<std::size_t>(count));
+    hand_back(0, on_room);
+    return true;
+  }
+
  private:
+  template <typename OnRoom>
+  [[gnu::always_inline]] void hand_back(std::uint32_t bulk_bytes, OnRoom on_room) {
+    const Position before = at_;
+    const Position after{before.slots + 1, before.bulk + bulk_bytes};
+    at_ = after;
+    next_ = &ring_.slot_at(after);
+    const bool ends_quarter = (before.slots ^ after.slots) >= ring_.slot_count / 4 ||
+                              (bulk_bytes != 0 && (before.bulk ^ after.bulk) >= ring_.bulk_bytes / 4);
+    ring_.head->taken.store(after, std::memory_order_release);
+    if (ends_quarter) [[unlikely]] {
+      on_room();
+    }
+  }
+
   Ring ring_;
   Position at_;
   const Slot* next_;

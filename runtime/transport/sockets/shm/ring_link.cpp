@@ -28,6 +28,25 @@ RingLink::RingLink(std::int32_t peer, SharedRing incoming, SharedRing outgoing, 
       peer_(peer),
       memory_{std::move(incoming.memory), std::move(outgoing.memory)} {}
 
+Int RingLink::send_pieces(const std::byte* bytes, Int count) {
+  Int sent = 0;
+  while (sent < count && writer_.has_room()) {
+    sent += writer_.put(bytes + sent, count - sent);
+    wake_if(writer_.head().reader_sleeps);
+  }
+  return sent;
+}
+
+Int RingLink::take_pieces(std::byte* bytes, Int count) {
+  Int got = 0;
+  do {
+    got += reader_.take(bytes + got, count - got, [this] { wake_writer(); });
+  } while (got < count && reader_.has_bytes());
+  return got;
+}
+
+void RingLink::wake_writer() { wake_if(reader_.head().writer_sleeps); }
+
 void RingLink::wake(Flag& sleeps) const {
   // Acquiring the flag puts the sleeper's reading of its doorbell before this ring.
   if (sleeps.exchange(0, std::memory_order_acquire) != 0) {

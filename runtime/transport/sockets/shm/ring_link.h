@@ -36,17 +36,21 @@ class RingLink {
 
   [[nodiscard]] std::int32_t peer() const { return peer_; }
 
-  Int send(const void* bytes, Int count) {
-    Int sent = 0;
-    while (sent < count && writer_.has_room()) {
-      sent += writer_.put(static_cast<const std::byte*>(bytes) + sent, count - sent);
-      wake_if(writer_.head().reader_sleeps);
+  [[gnu::always_inline]] Int send(const void* bytes, Int count) {
+    if (count > kShortBytes || count == 0 || !writer_.has_room()) {
+      return send_pieces(static_cast<const std::byte*>(bytes), count);
     }
-    return sent;
+    writer_.put_short(static_cast<const std::byte*>(bytes), count);
+    wake_if(writer_.head().reader_sleeps);
+    return count;
   }
 
   [[gnu::always_inline]] Int receive(void* bytes, Int count, Reading reading) {
-    return reader_.has_bytes() || (reading == Reading::kPatient && await_bytes()) ? take(bytes, count) : 0;
+    if (!reader_.has_bytes() && (reading != Reading::kPatient || !await_bytes())) {
+      return 0;
+    }
+    auto* const target = static_cast<std::byte*>(bytes);
+    return reader_.take_short(target, count, [this] { wake_writer(); }) ? count : take_pieces(target, count);
   }
 
   Int send(const void* first, Int first_count, const void* second, Int second_count) {
@@ -60,14 +64,8 @@ class RingLink {
   }
 
  private:
-  Int take(void* bytes, Int count) {
-    Int got = 0;
-    do {
-      got += reader_.take(static_cast<std::byte*>(bytes) + got, count - got,
-                          [this] { wake_if(reader_.head().writer_sleeps); });
-    } while (got < count && reader_.has_bytes());
-    return got;
-  }
+  Int send_pieces(const std::byte* bytes, Int count);
+  Int take_pieces(std::byte* bytes, Int count);
 
   void wake_if(Flag& sleeps) {
     if (!other_.spins) {
@@ -78,6 +76,7 @@ class RingLink {
     }
   }
 
+  void wake_writer();
   void wake(Flag& sleeps) const;
   bool await_bytes();
 
