@@ -116,7 +116,7 @@ std::map<Int, double> read_pilot(std::span<const Log> logs) {
 EagerBounds read_eager_bounds(std::span<const Log> logs) {
   const std::vector<Row> rows = rows_of(logs, {"Bytes", "Share of the lateness waited"});
   EagerBounds bounds;
-  // Noise can make an eager send look as if it waited more easily than the other way round.
+  // Noise can make an eager send look as if it waited, but not the other way round.
   for (const Row& row : rows) {
     if (row.cells[1] < 0.5) {
       bounds.largest_eager = std::max<Int>(bounds.largest_eager, std::llround(row.cells[0]));
