@@ -12,6 +12,7 @@ set(PARLANCE_SANITIZERS "" CACHE STRING "Sanitizers to build with, as for -fsani
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 include(cmake/Settings.cmake)
+include(cmake/BuildTime.cmake)
 include(cmake/Folders.cmake)
 
 find_package(fmt REQUIRED)
@@ -34,6 +35,8 @@ foreach(folder
     gui tools/studio)
   add_subdirectory(${folder})
 endforeach()
+parlance_optimize_lightly(parlance parlance_calibrate parlance_compare parlance_lsp parlance_manual parlance_report
+  parlance_reproduce parlance_sketch parlance_studio)
 
 include(cmake/SharedFiles.cmake)
 add_subdirectory(packaging)

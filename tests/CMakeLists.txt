@@ -1,4 +1,5 @@
 find_package(GTest REQUIRED)
+parlance_header_set(unit_test HEADERS filesystem random gmock/gmock.h OPTIONS -O0 LIBRARIES GTest::gmock)
 
 file(GLOB suites CONFIGURE_DEPENDS unit/*/CMakeLists.txt)
 add_custom_target(unit_tests)
