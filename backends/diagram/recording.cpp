@@ -41,10 +41,6 @@ bool is_delay(EventKind kind) {
   return kind == EventKind::kCompute || kind == EventKind::kSleep || kind == EventKind::kTouch;
 }
 
-bool moves_blocks(EventKind kind) {
-  return kind == EventKind::kGather || kind == EventKind::kScatter || kind == EventKind::kExchange;
-}
-
 bool is_collective(EventKind kind) {
   return moves_blocks(kind) || kind == EventKind::kMulticast || kind == EventKind::kReduce ||
          kind == EventKind::kSynchronize;

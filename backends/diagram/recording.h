@@ -17,9 +17,6 @@ using interpret::Message;
 /// Computing, sleeping and touching memory.
 [[nodiscard]] bool is_delay(EventKind kind);
 
-/// A gather, a scatter or an exchange.
-[[nodiscard]] bool moves_blocks(EventKind kind);
-
 [[nodiscard]] bool is_collective(EventKind kind);
 
 /// An event that is kept. It has no `members` or `sizes`.

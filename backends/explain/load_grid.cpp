@@ -11,11 +11,6 @@ constexpr Int kMostCells = 4096;
 constexpr Int kMostSlices = 16;
 constexpr Int kMostPanels = 32;
 
-bool has_diagonals(const network::Topology& topology) {
-  std::array<network::Leg, 2> legs;
-  return topology.nodes() > 1 && topology.legs(0, 1, legs.data()) > 0;
-}
-
 /// -1, 0 or 1.
 int step_between(Int from, Int to) {
   return static_cast<int>(std::abs(to - from) <= 1 ? to - from : to < from ? 1 : -1);
@@ -23,7 +18,7 @@ int step_between(Int from, Int to) {
 
 }  // namespace
 
-LoadGrid::LoadGrid(const LinkLoads& loads, Int tasks) : directions_(has_diagonals(loads.topology()) ? 8 : 4) {
+LoadGrid::LoadGrid(const LinkLoads& loads, Int tasks) : directions_(loads.topology().has_legs() ? 8 : 4) {
   for (const collectives::Side& side : loads.topology().sides()) {
     axes_.push_back({side.length, side.wraps});
   }

@@ -44,6 +44,10 @@ inline constexpr std::size_t kEventKinds = static_cast<std::size_t>(EventKind::k
 /// coNCePTuaL's name: `MCAST`, `WAIT_ALL`.
 [[nodiscard]] std::string_view name_of(EventKind kind);
 
+constexpr bool moves_blocks(EventKind kind) {
+  return kind == EventKind::kGather || kind == EventKind::kScatter || kind == EventKind::kExchange;
+}
+
 struct Expansion;  // backends/interpret/joint_plan.h
 
 /// A collective is one event on each member, and GROUPED BY makes a collective of each group. A member's k-th event

@@ -22,11 +22,6 @@ struct Volume {
 
 [[nodiscard]] inline Volume one_message(Int bytes) { return {1, static_cast<Count>(bytes)}; }
 
-[[nodiscard]] inline bool moves_blocks(interpret::EventKind kind) {
-  using enum interpret::EventKind;
-  return kind == kGather || kind == kScatter || kind == kExchange;
-}
-
 /// Calls `visit` with the target and the size of each message that the event has sent, in ticks. A block is a message,
 /// and its target may be the event's own processor.
 template <typename Visit>

@@ -71,7 +71,7 @@ bool is_spread(const Column& column) {
   return column.aggregate.find("dev.") != std::string::npos || column.aggregate.find("variance") != std::string::npos;
 }
 
-bool is_across_tasks(const Column& column) { return column.aggregate.find(" across tasks of ") != std::string::npos; }
+bool is_across_tasks(const Column& column) { return column.aggregate.find(kAcross) != std::string::npos; }
 
 // Programs log what they vary before what they measure, with `the` or without.
 std::vector<bool> key_columns(const Table& table) {

@@ -17,6 +17,9 @@ enum class Better : std::uint8_t { kUnknown, kLower, kHigher };
 /// A variance or a deviation, also across tasks: it tells of the spread of the values, not of their size.
 [[nodiscard]] bool is_spread(const Column& column);
 
+/// Stands in the label of a statistic across tasks, before that of the statistic that it combines.
+inline constexpr std::string_view kAcross = " across tasks of ";
+
 [[nodiscard]] bool is_across_tasks(const Column& column);
 
 /// For each column, whether it says which row this is (a size, a peer) rather than what was measured.

@@ -7,20 +7,18 @@
 
 #include "runtime/log/lines.h"
 #include "runtime/values/text.h"
+#include "tools/results/meaning.h"
 #include "tools/results/results_json.h"
 
 namespace parlance::results {
 namespace {
 
 constexpr std::string_view kGap = "  ";
-constexpr std::string_view kAcross = " across tasks of ";
 
 // The last is the rule. Only the label of a statistic across tasks needs the first.
 constexpr std::size_t kHeaderLines = 4;
 
-bool is_across(const Column& column) { return column.aggregate.find(kAcross) != std::string::npos; }
-
-bool looks_across_tasks(const Table& table) { return std::ranges::any_of(table.columns, is_across); }
+bool looks_across_tasks(const Table& table) { return std::ranges::any_of(table.columns, is_across_tasks); }
 
 /// In terminal cells, which fmt estimates when it pads.
 std::size_t width_of(const std::string& text) {
@@ -122,7 +120,7 @@ std::string format_table(const Table& table, std::size_t row_limit) {
 bool stands_for(const Table& combined, const Table& other, bool roughly) {
   return std::ranges::all_of(other.columns, [&](const Column& column) {
     for (auto own = combined.columns.begin(); own != combined.columns.end(); ++own) {
-      const bool is_combined = own + 1 != combined.columns.end() && is_across(own[1]);
+      const bool is_combined = own + 1 != combined.columns.end() && is_across_tasks(own[1]);
       if (own->heading == column.heading && own->aggregate == column.aggregate &&
           (roughly || is_combined || own->values == column.values)) {
         return true;

@@ -51,11 +51,6 @@ void check_size(const Topology& topology) {
   }
 }
 
-bool has_legs(const Topology& topology) {
-  std::array<Leg, 2> legs;
-  return topology.nodes() > 1 && topology.legs(0, 1, legs.data()) > 0;
-}
-
 }  // namespace
 
 std::vector<Description> presets() {
@@ -116,7 +111,7 @@ Settled Description::settle(std::optional<Int> tasks) const {
   settled.machine.topology = parse_shape(*settled.description.shape, tie);
   const Topology& topology = *settled.machine.topology;
   check_size(topology);
-  if (figures.lockstep && !has_legs(topology)) {
+  if (figures.lockstep && !topology.has_legs()) {
     throw Error(fmt::format("lockstep is true, which needs an xnet, but the shape is {}; add --set lockstep=false",
                             topology.shape()));
   }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <array>
 #include <utility>
 
 namespace parlance::network {
@@ -18,6 +19,11 @@ double Fraction::value() const { return static_cast<double>(numerator) / static_
 
 std::string Fraction::text() const {
   return denominator == 1 ? fmt::format("{}", numerator) : fmt::format("{}/{}", numerator, denominator);
+}
+
+bool Topology::has_legs() const {
+  std::array<Leg, 2> some;
+  return nodes() > 1 && legs(0, 1, some.data()) > 0;
 }
 
 Metrics Topology::metrics() const {

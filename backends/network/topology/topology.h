@@ -78,6 +78,7 @@ class Topology {
 
   /// Fills at most two, and returns how many. Only an X-net has any, and so can run in lockstep.
   virtual int legs(Node /*from*/, Node /*to*/, Leg* /*legs*/) const { return 0; }
+  [[nodiscard]] bool has_legs() const;
 
   /// How the members of a collective lie: as a box if they fill one, and otherwise as a line of nodes.
   [[nodiscard]] virtual collectives::Layout layout_of(const plan::TaskSet& processors, Int tasks_per_node) const = 0;

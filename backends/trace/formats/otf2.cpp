@@ -9,29 +9,24 @@
 #include <otf2/otf2.h>
 
 #include <algorithm>
-#include <cstdarg>
 #include <map>
 #include <utility>
 
 #include "backends/trace/files/archive_place.h"
 #include "backends/trace/files/external_sort.h"
 #include "backends/trace/files/signal_hold.h"
+#include "backends/trace/formats/otf2_archive.h"
+#include "backends/trace/formats/otf2_functions.h"
 #include "backends/trace/invocations.h"
 #include "backends/trace/text.h"
-#include "runtime/values/version.h"
 #include "support/files.h"
-
-static_assert(OTF2_VERSION_MAJOR >= 3, "earlier versions of OTF2 have other signatures");
 
 namespace parlance::trace {
 namespace {
 
-constexpr OTF2_CommRef kWorld = 0;
+using namespace otf2;
 
-/// The list of all locations is one definition, which has to fit in a chunk.
-constexpr Int kBytesForMember = 10;
-constexpr Int kBytesBesideMembers = 4096;
-constexpr Int kMostLocations = (Int{OTF2_CHUNK_SIZE_MAX} - kBytesBesideMembers) / kBytesForMember;
+constexpr OTF2_CommRef kWorld = 0;
 
 enum class Action : std::uint8_t {
   kNone,
@@ -63,139 +58,6 @@ struct Record {
   bool enters : 1 = true;
   bool leaves : 1 = true;
   bool is_stuck : 1 = false;
-};
-
-struct Function {
-  std::string_view name;
-  OTF2_RegionRole role = OTF2_REGION_ROLE_FUNCTION;
-};
-
-std::pair<OTF2_RegionRole, OTF2_CollectiveOp> role_and_operation(Routine routine) {
-  switch (routine) {
-    case Routine::kNone:
-    case Routine::kBarrier: return {OTF2_REGION_ROLE_BARRIER, OTF2_COLLECTIVE_OP_BARRIER};
-    case Routine::kBroadcast: return {OTF2_REGION_ROLE_COLL_ONE2ALL, OTF2_COLLECTIVE_OP_BCAST};
-    case Routine::kReduce: return {OTF2_REGION_ROLE_COLL_ALL2ONE, OTF2_COLLECTIVE_OP_REDUCE};
-    case Routine::kAllreduce: return {OTF2_REGION_ROLE_COLL_ALL2ALL, OTF2_COLLECTIVE_OP_ALLREDUCE};
-    case Routine::kScan: return {OTF2_REGION_ROLE_COLL_OTHER, OTF2_COLLECTIVE_OP_SCAN};
-    case Routine::kExclusiveScan: return {OTF2_REGION_ROLE_COLL_OTHER, OTF2_COLLECTIVE_OP_EXSCAN};
-    case Routine::kReduceScatter: return {OTF2_REGION_ROLE_COLL_ALL2ALL, OTF2_COLLECTIVE_OP_REDUCE_SCATTER};
-    case Routine::kReduceScatterBlock: return {OTF2_REGION_ROLE_COLL_ALL2ALL, OTF2_COLLECTIVE_OP_REDUCE_SCATTER_BLOCK};
-    case Routine::kGather: return {OTF2_REGION_ROLE_COLL_ALL2ONE, OTF2_COLLECTIVE_OP_GATHER};
-    case Routine::kGatherVarying: return {OTF2_REGION_ROLE_COLL_ALL2ONE, OTF2_COLLECTIVE_OP_GATHERV};
-    case Routine::kAllgather: return {OTF2_REGION_ROLE_COLL_ALL2ALL, OTF2_COLLECTIVE_OP_ALLGATHER};
-    case Routine::kAllgatherVarying: return {OTF2_REGION_ROLE_COLL_ALL2ALL, OTF2_COLLECTIVE_OP_ALLGATHERV};
-    case Routine::kScatter: return {OTF2_REGION_ROLE_COLL_ONE2ALL, OTF2_COLLECTIVE_OP_SCATTER};
-    case Routine::kScatterVarying: return {OTF2_REGION_ROLE_COLL_ONE2ALL, OTF2_COLLECTIVE_OP_SCATTERV};
-    case Routine::kAlltoall: return {OTF2_REGION_ROLE_COLL_ALL2ALL, OTF2_COLLECTIVE_OP_ALLTOALL};
-    case Routine::kAlltoallVarying: break;
-  }
-  return {OTF2_REGION_ROLE_COLL_ALL2ALL, OTF2_COLLECTIVE_OP_ALLTOALLV};
-}
-
-Function function_of(Routine routine, bool asynchronous = false) {
-  return {mpi_name(routine, asynchronous), role_and_operation(routine).first};
-}
-
-Function function_of(const Event& event) {
-  switch (event.kind) {
-    case EventKind::kSend: return {event.asynchronous ? "MPI_Isend" : "MPI_Send", OTF2_REGION_ROLE_POINT2POINT};
-    case EventKind::kReceive: return {event.asynchronous ? "MPI_Irecv" : "MPI_Recv", OTF2_REGION_ROLE_POINT2POINT};
-    case EventKind::kAwait: return {"MPI_Waitall", OTF2_REGION_ROLE_POINT2POINT};
-    case EventKind::kMulticast: return function_of(Routine::kBroadcast);
-    case EventKind::kReduce: return function_of(Routine::kReduce);
-    default: return {plain_name(event.kind)};
-  }
-}
-
-/// An open archive, whose every failure becomes an Error. One that has failed is abandoned rather than closed, since
-/// the library would try the write again.
-class Archive {
- public:
-  Archive(const std::filesystem::path& folder, const ArchivePlace& place, Int locations) : place_(place) {
-    // The library would otherwise keep 128 MiB of a location's events before it wrote any.
-    static constexpr OTF2_MemoryCallbacks kMemory{
-        [](void*, OTF2_FileType, OTF2_LocationRef, void** chunk, std::uint64_t bytes) {
-          return *chunk == nullptr ? *chunk = std::malloc(bytes) : nullptr;
-        },
-        [](void*, OTF2_FileType, OTF2_LocationRef, void** chunk, bool) { std::free(std::exchange(*chunk, nullptr)); }};
-    static constexpr OTF2_FlushCallbacks kFlush{
-        [](void*, OTF2_FileType, OTF2_LocationRef, void*, bool) -> OTF2_FlushType { return OTF2_FLUSH; }, nullptr};
-    first_failure = OTF2_SUCCESS;
-    OTF2_Error_RegisterCallback(note_failure, nullptr);
-    const auto definition_bytes =
-        std::max(static_cast<std::uint64_t>(locations * kBytesForMember + kBytesBesideMembers), OTF2_CHUNK_SIZE_MIN);
-    handle_ = checked(OTF2_Archive_Open(folder.c_str(), place.name().c_str(), OTF2_FILEMODE_WRITE, OTF2_CHUNK_SIZE_MIN,
-                                        definition_bytes, OTF2_SUBSTRATE_POSIX, OTF2_COMPRESSION_NONE));
-    check(OTF2_Archive_SetFlushCallbacks(handle_, &kFlush, nullptr));
-    check(OTF2_Archive_SetMemoryCallbacks(handle_, &kMemory, nullptr));
-    check(OTF2_Archive_SetSerialCollectiveCallbacks(handle_));
-    check(OTF2_Archive_SetCreator(handle_, fmt::format("Parlance {}", kVersion).c_str()));
-  }
-
-  [[nodiscard]] OTF2_Archive* handle() const { return handle_; }
-
-  void check(OTF2_ErrorCode code) const {
-    if (code != OTF2_SUCCESS || first_failure != OTF2_SUCCESS) [[unlikely]] {
-      throw Error(fmt::format("cannot write {}: {}", place_.anchor().string(),
-                              OTF2_Error_GetDescription(first_failure != OTF2_SUCCESS ? first_failure : code)));
-    }
-  }
-
-  template <typename Handle>
-  Handle* checked(Handle* handle) const {
-    check(handle != nullptr ? OTF2_SUCCESS : OTF2_ERROR_PROCESSED_WITH_FAULTS);
-    return handle;
-  }
-
- private:
-  /// It has the cause, and some failures reach no result code.
-  static inline OTF2_ErrorCode first_failure = OTF2_SUCCESS;
-
-  static OTF2_ErrorCode note_failure(void* /*data*/, const char* /*file*/, std::uint64_t /*line*/,
-                                     const char* /*function*/, OTF2_ErrorCode code, const char* /*format*/,
-                                     va_list /*arguments*/) {
-    first_failure = first_failure == OTF2_SUCCESS && code > OTF2_SUCCESS ? code : first_failure;
-    return code;
-  }
-
-  /// Static, so that a leak checker still finds one that was abandoned.
-  static inline OTF2_Archive* handle_ = nullptr;
-
-  const ArchivePlace& place_;
-};
-
-/// Global definitions, each written before anything refers to it.
-class Definitions {
- public:
-  explicit Definitions(const Archive& archive)
-      : archive_(archive), writer_(archive.checked(OTF2_Archive_GetGlobalDefWriter(archive.handle()))) {}
-
-  template <typename Write, typename... Arguments>
-  void add(Write write, Arguments... arguments) {
-    archive_.check(write(writer_, arguments...));
-  }
-
-  OTF2_StringRef string(std::string_view text) {
-    add(OTF2_GlobalDefWriter_WriteString, strings_, on_one_line(text).c_str());
-    return strings_++;
-  }
-
-  OTF2_GroupRef group(OTF2_StringRef name, OTF2_GroupType type, const plan::TaskSet& members) {
-    std::vector<std::uint64_t> list;
-    for (const Int member : members) {
-      list.push_back(static_cast<std::uint64_t>(member));
-    }
-    add(OTF2_GlobalDefWriter_WriteGroup, groups_, name, type, OTF2_PARADIGM_MPI, OTF2_GROUP_FLAG_NONE,
-        static_cast<std::uint32_t>(list.size()), list.data());
-    return groups_++;
-  }
-
- private:
-  const Archive& archive_;
-  OTF2_GlobalDefWriter* writer_;
-  OTF2_StringRef strings_ = 0;
-  OTF2_GroupRef groups_ = 0;
 };
 
 class Otf2 final : public Exporter {

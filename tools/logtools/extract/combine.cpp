@@ -6,11 +6,12 @@
 #include <map>
 
 #include "runtime/values/error.h"
+#include "tools/results/meaning.h"
 
 namespace parlance::logtools {
 namespace {
 
-bool is_across(const Header& header) { return header.label.find(" across tasks of ") != std::string::npos; }
+bool is_across(const Header& header) { return header.label.find(results::kAcross) != std::string::npos; }
 
 /// Where a column stands in the combined table.
 struct Position {

@@ -16,7 +16,6 @@ using results::Column;
 using results::Table;
 
 constexpr std::size_t kMostKeys = 8;
-constexpr std::string_view kAcross = " across tasks of ";
 
 template <typename Visit>
 void for_each_log(Subjects subjects, Visit visit) {
@@ -70,7 +69,7 @@ std::string family_of(const Column& column) {
 }
 
 Role role_of(const Column& column) {
-  const std::string across = column.aggregate.substr(0, column.aggregate.find(kAcross));
+  const std::string across = column.aggregate.substr(0, column.aggregate.find(results::kAcross));
   return across == "minimum"                              ? Role::kLowest
          : across == "maximum"                            ? Role::kHighest
          : across == "median" || across.ends_with("mean") ? Role::kCentre
