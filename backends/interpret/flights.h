@@ -12,7 +12,7 @@ using FlightId = std::uint32_t;
 inline constexpr FlightId kNoFlight = 0;
 
 /// A message under a timed model, from its posting until its receiver has taken it.
-struct Flight {
+struct alignas(32) Flight {
   /// Who waits for one end of it.
   enum class Waiter : std::uint8_t {
     kNobodyYet,
@@ -22,17 +22,19 @@ struct Flight {
     kShare,  ///< a step of a pending collective
   };
 
-  Time time = 0;  ///< when it is ready; once delivered, when it arrives
-  Int size = 0;
-  std::int32_t sender = 0;
-  std::int32_t receiver = 0;
-  std::uint32_t sequence = 0;       ///< counts the sender's messages, and wraps round
+  /// Stands for every size from 4 GiB on.
+  static constexpr std::uint32_t kHuge = UINT32_MAX;
+
+  Time time = 0;                    ///< when it is ready; once delivered, when it arrives
   std::array<FlightId, 2> links{};  ///< the network's, from its launch to its delivery
-  SiteId site = 0;
-  Waiter sending = Waiter::kNobodyYet;
-  Waiter receiving = Waiter::kNobodyYet;
-  bool is_delivered = false;
-  bool is_in_collective = false;
+  std::uint32_t sequence = 0;       ///< counts the sender's messages, and wraps round
+  std::uint32_t capped_size = 0;    ///< see Flights::size_of
+  std::int32_t sender : 28 = 0;
+  Waiter sending : 3 = Waiter::kNobodyYet;
+  bool is_in_collective : 1 = false;
+  std::int32_t receiver : 28 = 0;
+  Waiter receiving : 3 = Waiter::kNobodyYet;
+  bool is_delivered : 1 = false;
 
   /// The order in which messages are served.
   [[nodiscard]] bool precedes(const Flight& other) const {
@@ -42,10 +44,22 @@ struct Flight {
   }
 };
 
+// A large simulation has more of these than of anything else.
+static_assert(sizeof(Flight) == 32);
+
 /// Flights stay where they are, and growing never holds them twice.
 class Flights {
  public:
   Flight& operator[](FlightId id) { return (*chunks_[id >> kChunkBits])[id & (kChunkSize - 1)]; }
+  const Flight& operator[](FlightId id) const { return (*chunks_[id >> kChunkBits])[id & (kChunkSize - 1)]; }
+
+  [[nodiscard]] Int size_of(FlightId id) const {
+    const std::uint32_t size = (*this)[id].capped_size;
+    if (size == Flight::kHuge) [[unlikely]] {
+      return huge_size_of(id);
+    }
+    return size;
+  }
 
   [[nodiscard]] bool is_full() const { return free_ == kNoFlight; }
   [[nodiscard]] std::size_t capacity() const { return chunks_.size() * kChunkSize; }
@@ -54,11 +68,15 @@ class Flights {
   void grow();
 
   /// It is not full.
-  FlightId add(const Flight& flight) {
+  FlightId add(const Flight& flight, Int size) {
     const FlightId id = free_;
     Flight& place = (*this)[id];
     free_ = place.links[0];
     place = flight;
+    place.capped_size = static_cast<std::uint32_t>(size);
+    if (size >= Flight::kHuge) [[unlikely]] {
+      set_huge_size(id, size);
+    }
     return id;
   }
 
@@ -71,7 +89,11 @@ class Flights {
   static constexpr int kChunkBits = 12;
   static constexpr FlightId kChunkSize = 1 << kChunkBits;
 
+  [[nodiscard, gnu::noinline]] Int huge_size_of(FlightId id) const;
+  [[gnu::noinline]] void set_huge_size(FlightId id, Int size);
+
   std::vector<std::unique_ptr<std::array<Flight, kChunkSize>>> chunks_;
+  std::vector<Int> huge_sizes_;  ///< by flight; empty until there is one
   FlightId free_ = kNoFlight;
 };
 

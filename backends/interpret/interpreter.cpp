@@ -14,6 +14,7 @@ namespace parlance::interpret {
 namespace {
 
 static_assert(sizeof(Task) + 80 <= Budget::kBytesForEachTask);
+static_assert(kMostTasks <= 1 << 27, "a Flight has 28 bits for a processor");
 
 /// Ends a run that is planned in pieces once some of its tasks can never go on.
 struct Standstill {};

@@ -59,7 +59,7 @@ class Network {
   [[nodiscard]] virtual Time latency(std::int32_t sender, std::int32_t receiver) const = 0;
 
   /// From being ready to arriving, for a message that is alone.
-  [[nodiscard]] virtual Time quiet_time(const Flight& flight) const = 0;
+  [[nodiscard]] virtual Time quiet_time(FlightId id) const = 0;
 
   /// The flight is ready no sooner than the last event. One that shares nothing is delivered at once.
   virtual std::optional<Delivery> launch(FlightId id) = 0;
@@ -79,6 +79,7 @@ class Network {
                                                        Int bytes) const = 0;
 
   [[nodiscard]] Flights& flights() { return flights_; }
+  [[nodiscard]] const Flights& flights() const { return flights_; }
 
  private:
   Flights flights_;

@@ -142,8 +142,9 @@ void PlanWriter::check_stretch() {
 
 void PlanWriter::drop() {
   keeps_ = false;
-  operations_ = {};
-  unsorted_ = {};
+  // Assigning {} would keep their memory.
+  operations_ = std::vector<Operation>();
+  unsorted_ = std::vector<Unsorted>();
 }
 
 void PlanWriter::overflow() {

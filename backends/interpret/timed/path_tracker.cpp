@@ -36,23 +36,25 @@ void PathTracker::on_awaited_receive(std::int32_t receiver, std::int32_t sender,
   receives_.emplace(std::tuple(receiver, sender, tag), of(clock).clock);
 }
 
-void PathTracker::on_rendezvous(FlightId id, const Flight& flight, std::int32_t tag, Time request_arrival) {
+void PathTracker::on_rendezvous(FlightId id, const Flight& flight, SiteId site, std::int32_t tag,
+                                Time request_arrival) {
   Path& path = flights_[id];
-  path.add(flight.site, &PathShare::travelling, request_arrival - path.total);
+  path.add(site, &PathShare::travelling, request_arrival - path.total);
   // It is missing if the two sizes differ, which is a fault.
-  const std::tuple channel(flight.receiver, flight.sender, tag);
+  const std::tuple<std::int32_t, std::int32_t, std::int32_t> channel(flight.receiver, flight.sender, tag);
   if (const auto receive = receives_.lower_bound(channel); receive != receives_.end() && receive->first == channel) {
     path.take_if_later(receive->second);
     receives_.erase(receive);
   }
-  path.add(flight.site, &PathShare::travelling, flight.time - path.total);
+  path.add(site, &PathShare::travelling, flight.time - path.total);
 }
 
-void PathTracker::on_delivery(const Flight& flight, const Delivery& delivery, Time quiet_time, const Ends& ends) {
+void PathTracker::on_delivery(const Flight& flight, SiteId site, const Delivery& delivery, Time quiet_time,
+                              const Ends& ends) {
   const Time queueing = std::max<Time>(0, delivery.arrival - flight.time - quiet_time);
   const auto extend = [&](Path& path, Time until) {
-    path.add(flight.site, &PathShare::queueing, std::min(queueing, until - path.total));
-    path.add(flight.site, &PathShare::travelling, until - path.total);
+    path.add(site, &PathShare::queueing, std::min(queueing, until - path.total));
+    path.add(site, &PathShare::travelling, until - path.total);
   };
   Path& end = last_of(ends);
   if (delivery.end > end.total) {

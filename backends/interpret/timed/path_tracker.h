@@ -38,10 +38,10 @@ class PathTracker {
   void on_awaited_receive(std::int32_t receiver, std::int32_t sender, std::int32_t tag, Clock clock);
 
   /// The flight has become ready.
-  void on_rendezvous(FlightId id, const Flight& flight, std::int32_t tag, Time request_arrival);
+  void on_rendezvous(FlightId id, const Flight& flight, SiteId site, std::int32_t tag, Time request_arrival);
 
   /// `flight.time` is still when it was ready.
-  void on_delivery(const Flight& flight, const Delivery& delivery, Time quiet_time, const Ends& ends);
+  void on_delivery(const Flight& flight, SiteId site, const Delivery& delivery, Time quiet_time, const Ends& ends);
 
   // The clock moves on to one of these, if that is later.
   void wait_for_arrival(Clock clock, FlightId id) { of(clock).clock.take_if_later(flights_[id]); }

@@ -1,3 +1,5 @@
+// All that a plain message passes through is in this one file, so that the compiler can inline it.
+
 #include "backends/interpret/timed/timed_scheduler.h"
 
 #include <algorithm>
@@ -26,7 +28,9 @@ TimedScheduler::TimedScheduler(const ir::Program& program, const Setup& setup, N
       flights_(network.flights()),
       foresight_(foresight),
       costs_(network.costs()),
+      follows_messages_(setup.finds_critical_path || setup.message_listener != nullptr),
       errands_(tasks_.size()),
+      stamps_(setup.listener != nullptr ? tasks_.size() : 0),
       named_inboxes_(setup.tasks, program.operation_names.size(), budget) {
   if (setup.finds_critical_path) {
     budget.require(static_cast<double>(3 * kBytesOfPath * tasks_.size()), "the critical path");
@@ -153,14 +157,16 @@ inline bool TimedScheduler::start(std::int32_t processor, Task& task, const Oper
     }
     errands.is_far_ahead = false;
   }
-  errands.posted = task.done;
+  if (setup_.listener != nullptr) [[unlikely]] {
+    stamps_[static_cast<std::size_t>(processor)] = {task.done, task.sends};
+  }
   switch (operation.verb) {
     case Verb::kSend:
     case Verb::kReceive: return start_message(processor, task, operation);
     case Verb::kAwait: return can_end_await(processor, task, operation) && finish(processor, task, operation);
     case Verb::kCollective:
-      errands.cursor = {member_in(task.at->peer)};
-      errands.varying_cursor = {};
+      cursors_.resize(tasks_.size());
+      cursors_[static_cast<std::size_t>(processor)] = {{member_in(task.at->peer)}};
       return continue_collective(processor, task, operation);
     case Verb::kRepeat: repeat(task, operation.amount); return true;
     default: return act(processor, task, operation);
@@ -178,7 +184,6 @@ inline bool TimedScheduler::start_message(std::int32_t processor, Task& task, co
       handle(processor, task, operation.site, size);
     }
     count_sent(task, size);
-    errands_of(processor).sequence = task.sends;
     post_send(task.at->peer, {processor, operation.tag, operation.site, Posting::kIsSend, name, size}, waiter);
   } else {
     post_receive(processor, {task.at->peer, operation.tag, operation.site, 0, name, size}, waiter);
@@ -218,7 +223,8 @@ bool TimedScheduler::finish(std::int32_t processor, Task& task, const Operation&
 bool TimedScheduler::continue_collective(std::int32_t processor, Task& task, const Operation& operation) {
   Errands& errands = errands_of(processor);
   const Expansion& expansion = *operation.get<Expansion>();
-  while (const std::optional<collectives::Step> step = next_step(expansion, errands.cursor, errands.varying_cursor)) {
+  Cursors& cursors = cursors_[static_cast<std::size_t>(processor)];
+  while (const std::optional<collectives::Step> step = next_step(expansion, cursors.even, cursors.varying)) {
     count_entry();
     errands.combines = step->arrival != collectives::Arrival::kStore;
     if (step->receive) {
@@ -256,16 +262,15 @@ void TimedScheduler::enter_send(std::int32_t receiver, Posting posting, Waiter w
     budget_.require(static_cast<double>(flights_.capacity() * bytes_for_each), "the messages in flight");
     flights_.grow();
   }
-  const FlightId id = flights_.add({.time = ready,
-                                    .size = posting.size,
-                                    .sender = posting.sender,
-                                    .receiver = receiver,
-                                    .sequence = task_of(posting.sender).sends++,
-                                    .site = posting.site,
-                                    .sending = waiter,
-                                    .is_in_collective = posting.tag < 0});
-  if (paths_) [[unlikely]] {
-    paths_->on_send(id, clock);
+  const Flight flight{.time = ready,
+                      .sequence = task_of(posting.sender).sends++,
+                      .sender = posting.sender,
+                      .sending = waiter,
+                      .is_in_collective = posting.tag < 0,
+                      .receiver = receiver};
+  const FlightId id = flights_.add(flight, posting.size);
+  if (follows_messages_) [[unlikely]] {
+    follow_send(id, posting.site, clock);
   }
   if (has_owner(waiter)) [[unlikely]] {
     owners_of(id).sender = posting.owner;
@@ -320,7 +325,7 @@ inline void TimedScheduler::pair(std::int32_t receiver, const Posting& send, con
     const Time request_arrival = after(flight.time, one_way);
     flight.time = after(std::max(request_arrival, receive.arrival), one_way);
     if (paths_) [[unlikely]] {
-      paths_->on_rendezvous(id, flight, send.tag, request_arrival);
+      paths_->on_rendezvous(id, flight, send.site, send.tag, request_arrival);
     }
     launch(id);
   }
@@ -334,12 +339,8 @@ inline void TimedScheduler::launch(FlightId id) {
 
 [[gnu::flatten, gnu::noinline]] void TimedScheduler::deliver(const Delivery& delivery) {
   Flight& flight = flights_[delivery.flight];
-  if (paths_) [[unlikely]] {
-    paths_->on_delivery(flight, delivery, network_.quiet_time(flight), sender_of(delivery.flight, flight));
-  }
-  if (setup_.message_listener != nullptr) [[unlikely]] {
-    setup_.message_listener->on_message({flight.sender, flight.receiver, flight.size, flight.site, flight.time,
-                                         delivery.end, delivery.arrival, flight.sequence, flight.is_in_collective});
+  if (follows_messages_) [[unlikely]] {
+    follow_delivery(delivery);
   }
   flight.time = delivery.arrival;
   flight.is_delivered = true;
@@ -353,6 +354,26 @@ inline void TimedScheduler::launch(FlightId id) {
   }
   if (flight.receiving != Waiter::kNobodyYet) {
     hand_over(delivery.flight, flight);
+  }
+}
+
+[[gnu::noinline]] void TimedScheduler::follow_send(FlightId id, SiteId site, PathTracker::Clock clock) {
+  sites_.resize(flights_.capacity());
+  sites_[id] = site;
+  if (paths_) {
+    paths_->on_send(id, clock);
+  }
+}
+
+[[gnu::noinline]] void TimedScheduler::follow_delivery(const Delivery& delivery) {
+  const FlightId id = delivery.flight;
+  const Flight& flight = flights_[id];
+  if (paths_) {
+    paths_->on_delivery(flight, sites_[id], delivery, network_.quiet_time(id), sender_of(id, flight));
+  }
+  if (setup_.message_listener != nullptr) {
+    setup_.message_listener->on_message({flight.sender, flight.receiver, flights_.size_of(id), sites_[id], flight.time,
+                                         delivery.end, delivery.arrival, flight.sequence, flight.is_in_collective});
   }
 }
 
@@ -404,7 +425,7 @@ inline void TimedScheduler::wait_for_ends(std::int32_t processor, Task& task, Wa
 inline void TimedScheduler::end_call(std::int32_t processor, Task& task, SiteId site) {
   Errands& errands = errands_of(processor);
   const FlightId id = std::exchange(errands.received, kNoFlight);
-  const Int bytes_combined = std::exchange(errands.combines, false) ? flights_[id].size : 0;
+  const Int bytes_combined = std::exchange(errands.combines, false) ? flights_.size_of(id) : 0;
   if (id != kNoFlight) {
     take(processor, task, id, site);
   }

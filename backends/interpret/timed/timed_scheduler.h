@@ -44,9 +44,17 @@ class TimedScheduler final : public Board {
     bool has_taken_turn = false;
     bool combines = false;  ///< what the call receives
     Inbox inbox;
+  };
+
+  /// How far a member has come in a collective.
+  struct Cursors {
+    collectives::Cursor even;
+    collectives::VaryingCursor varying;
+  };
+
+  /// What only a listener is told of a processor's entry.
+  struct Stamp {
     Time posted = 0;
-    collectives::Cursor cursor;
-    collectives::VaryingCursor varying_cursor;
     std::uint32_t sequence = 0;  ///< of its own last send; its pending collectives' have numbers too
   };
 
@@ -56,8 +64,7 @@ class TimedScheduler final : public Board {
     FlightId received = kNoFlight;
     int unfinished = 0;
     bool combines = false;
-    collectives::Cursor cursor;
-    collectives::VaryingCursor varying_cursor;
+    Cursors cursors;
   };
 
   /// The names or shares at the ends of a flight, where its waiters are such.
@@ -67,8 +74,8 @@ class TimedScheduler final : public Board {
   };
 
   [[nodiscard]] double microseconds(Time span) const override;
-  [[nodiscard]] Time posted_by(std::size_t processor) const override { return errands_[processor].posted; }
-  [[nodiscard]] std::uint32_t sequence_of(std::size_t processor) const override { return errands_[processor].sequence; }
+  [[nodiscard]] Time posted_by(std::size_t processor) const override { return stamps_[processor].posted; }
+  [[nodiscard]] std::uint32_t sequence_of(std::size_t processor) const override { return stamps_[processor].sequence; }
   Errands& errands_of(std::int32_t processor) { return errands_[static_cast<std::size_t>(processor)]; }
 
   Inbox& inbox_of(std::int32_t processor, NameId name) {
@@ -100,6 +107,8 @@ class TimedScheduler final : public Board {
   void pair(std::int32_t receiver, const Posting& send, const Posting& receive);
   void launch(FlightId id);
   void deliver(const Delivery& delivery);
+  void follow_send(FlightId id, SiteId site, PathTracker::Clock clock);
+  void follow_delivery(const Delivery& delivery);
   void hand_over(FlightId id, Flight& flight);
   void settle(std::int32_t processor, Task& task, Waiter waiter);
   void settle_awaited(std::int32_t processor, NameId name);
@@ -147,7 +156,7 @@ class TimedScheduler final : public Board {
 
   void complete(std::int32_t processor, const Task& task, const Operation& operation) {
     if (setup_.listener != nullptr) [[unlikely]] {
-      publish(processor, *task.at, operation, errands_of(processor).posted, task.done);
+      publish(processor, *task.at, operation, posted_by(static_cast<std::size_t>(processor)), task.done);
     }
   }
 
@@ -155,7 +164,11 @@ class TimedScheduler final : public Board {
   Flights& flights_;
   const Foresight& foresight_;
   const Costs costs_;
+  const bool follows_messages_;  ///< for the critical path or a listener
   std::vector<Errands> errands_;
+  std::vector<Cursors> cursors_;  ///< empty until a collective blocks
+  std::vector<Stamp> stamps_;     ///< empty without a listener
+  std::vector<SiteId> sites_;     ///< by flight, if it follows messages
   std::vector<std::int32_t> runnable_;
   std::vector<std::int32_t> running_;
   ByName<Inbox> named_inboxes_;

@@ -11,7 +11,7 @@ namespace parlance::interpret {
 void TimedScheduler::start_collective(std::int32_t processor, Task& task, const Operation& operation) {
   const ShareId id = start_share(processor, task, operation);
   runners_.resize(std::max<std::size_t>(runners_.size(), id + std::size_t{1}));
-  runners_[id] = {.cursor = {member_in(task.at->peer)}};
+  runners_[id] = {.cursors = {{member_in(task.at->peer)}}};
   if (paths_) {
     paths_->branch(processor, clock_of(id));
   }
@@ -38,7 +38,7 @@ void TimedScheduler::continue_share(ShareId id) {
   const Expansion& expansion = *operation.get<Expansion>();
   while (runner.unfinished == 0) {
     end_step(id);
-    const std::optional<collectives::Step> step = next_step(expansion, runner.cursor, runner.varying_cursor);
+    const std::optional<collectives::Step> step = next_step(expansion, runner.cursors.even, runner.cursors.varying);
     if (!step) {
       share.is_finished = true;
       settle_awaited(share.processor, operation.name);
@@ -75,7 +75,7 @@ void TimedScheduler::end_step(ShareId id) {
       paths_->wait_for_arrival(clock_of(id), flight);
     }
     spend(id, &PathShare::overhead, costs_.receive);
-    bytes_combined = runner.combines ? flights_[flight].size : 0;
+    bytes_combined = runner.combines ? flights_.size_of(flight) : 0;
     flights_.remove(flight);
   }
   time = std::max(time, runner.end_of_send);

@@ -83,7 +83,7 @@ inline void BookingNetwork::schedule(Node node) {
   const FlightId id = outbox.first;
   const Flight& flight = flights()[id];
   const Node destination = node_of(flight.receiver);
-  const Carriage& carriage = carriage_of(flight.size);
+  const Carriage& carriage = carriage_of(flights().size_of(id));
   const Time holding = carriage.holding;
 
   Time end = after(now, holding);

@@ -60,10 +60,12 @@ Time Fabric::latency(std::int32_t sender, std::int32_t receiver) const {
   return from == to ? figures_.local_latency : latency_over(topology_->route_length(from, to), figures_.latency);
 }
 
-Time Fabric::quiet_time(const Flight& flight) const {
+Time Fabric::quiet_time(FlightId id) const {
+  const Flight& flight = flights()[id];
+  const Int size = flights().size_of(id);
   const bool is_local = node_of(flight.sender) == node_of(flight.receiver);
-  return is_local ? after(figures_.local_latency, time_to_carry(flight.size, figures_.local_bandwidth))
-                  : after(latency_of(flight), holding_time(flight.size));
+  return is_local ? after(figures_.local_latency, time_to_carry(size, figures_.local_bandwidth))
+                  : after(latency_of(id), holding_time(size));
 }
 
 std::optional<Delivery> Fabric::launch(FlightId id) {
@@ -72,7 +74,7 @@ std::optional<Delivery> Fabric::launch(FlightId id) {
     inject(id);
     return std::nullopt;
   }
-  const Time end = after(flight.time, time_to_carry(flight.size, figures_.local_bandwidth));
+  const Time end = after(flight.time, time_to_carry(flights().size_of(id), figures_.local_bandwidth));
   return Delivery{id, end, after(end, figures_.local_latency)};
 }
 

@@ -29,7 +29,7 @@ class Fabric : public interpret::Network {
 
   [[nodiscard]] interpret::Costs costs() const final;
   [[nodiscard]] Time latency(std::int32_t sender, std::int32_t receiver) const final;
-  [[nodiscard]] Time quiet_time(const Flight& flight) const override;
+  [[nodiscard]] Time quiet_time(FlightId id) const override;
   std::optional<Delivery> launch(FlightId id) final;
   void rewind() final { events_.rewind(); }
   [[nodiscard]] Int tasks_per_node() const final { return tasks_per_node_; }
@@ -69,9 +69,10 @@ class Fabric : public interpret::Network {
   }
 
   /// Of a flight between two nodes.
-  [[nodiscard]] Time latency_of(const Flight& flight) const {
+  [[nodiscard]] Time latency_of(FlightId id) const {
+    const Flight& flight = flights()[id];
     return latency_over(topology_->route_length(node_of(flight.sender), node_of(flight.receiver)),
-                        figures_.latency_at(flight.size));
+                        figures_.latency_at(flights().size_of(id)));
   }
 
   const Figures figures_;

@@ -44,7 +44,7 @@ FluidNetwork::FluidNetwork(const Machine& machine, Int tasks, const collectives:
 
 void FluidNetwork::inject(FlightId id) {
   const Flight& flight = flights()[id];
-  const Time wait = latency_of(flight);
+  const Time wait = latency_of(id);
   const Index index = take_free(flows_, free_flows_);
   Flow& flow = flows_[index];
   flow.flight = id;
@@ -70,7 +70,7 @@ void FluidNetwork::step(std::vector<Delivery>& deliveries) {
   if (flow.flight == kNoFlight || flow.due != events_.now()) {
     return;
   }
-  if (flow.has_started || holding_time(flights()[flow.flight].size) == 0) {
+  if (flow.has_started || holding_time(flights().size_of(flow.flight)) == 0) {
     end(index, deliveries);
   } else {
     start(index);
@@ -80,12 +80,13 @@ void FluidNetwork::step(std::vector<Delivery>& deliveries) {
 void FluidNetwork::start(Index index) {
   Flow& flow = flows_[index];
   const Flight& flight = flights()[flow.flight];
+  const Int size = flights().size_of(flow.flight);
   flow.has_started = true;
   flow.rate = 0;
   flow.left = figures_.bandwidth_by_size.empty()
-                  ? (static_cast<double>(flight.size) + static_cast<double>(figures_.header_bytes)) *
+                  ? (static_cast<double>(size) + static_cast<double>(figures_.header_bytes)) *
                         (1e12 / static_cast<double>(figures_.bandwidth))
-                  : static_cast<double>(holding_time(flight.size));
+                  : static_cast<double>(holding_time(size));
   flow.since = events_.now();
   flow.due = kNever;
   const Node from = node_of(flight.sender);
@@ -225,7 +226,7 @@ void FluidNetwork::set_rate(Flow& flow, double rate) {
   flow.left = std::max(0.0, flow.left - flow.rate * static_cast<double>(now - flow.since));
   // A flow that is alone takes exactly what it does in the other models, however long.
   const Time span =
-      flow.rate == 0 && rate == 1 ? holding_time(flights()[flow.flight].size) : round_up(flow.left / rate);
+      flow.rate == 0 && rate == 1 ? holding_time(flights().size_of(flow.flight)) : round_up(flow.left / rate);
   flow.since = now;
   flow.rate = rate;
   flow.due = span < kNever - now ? now + span : kNever;

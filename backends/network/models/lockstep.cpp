@@ -6,7 +6,8 @@
 
 namespace parlance::network {
 
-void LockstepNetwork::add_legs(const Flight& flight, LargestSizes& largest) const {
+void LockstepNetwork::add_legs(FlightId id, LargestSizes& largest) const {
+  const Flight& flight = flights()[id];
   std::array<Leg, 2> legs;
   const int count = topology_->legs(node_of(flight.sender), node_of(flight.receiver), legs.data());
   if (count == 0) {
@@ -14,7 +15,7 @@ void LockstepNetwork::add_legs(const Flight& flight, LargestSizes& largest) cons
   }
   for (const Leg& leg : std::span(legs).first(static_cast<std::size_t>(count))) {
     Int& size = largest[{leg.direction, leg.length}];
-    size = std::max(size, flight.size);
+    size = std::max(size, flights().size_of(id));
   }
 }
 
@@ -28,12 +29,12 @@ Time LockstepNetwork::duration_of(const LargestSizes& largest) const {
   return after(duration, figures_.latency_at(largest_of_all));
 }
 
-Time LockstepNetwork::quiet_time(const Flight& flight) const {
-  if (node_of(flight.sender) == node_of(flight.receiver)) {
-    return Fabric::quiet_time(flight);
+Time LockstepNetwork::quiet_time(FlightId id) const {
+  if (const Flight& flight = flights()[id]; node_of(flight.sender) == node_of(flight.receiver)) {
+    return Fabric::quiet_time(id);
   }
   LargestSizes largest;
-  add_legs(flight, largest);
+  add_legs(id, largest);
   return duration_of(largest);
 }
 
@@ -42,7 +43,7 @@ void LockstepNetwork::step(std::vector<Delivery>& deliveries) {
   const std::size_t first = deliveries.size();
   LargestSizes largest;
   do {
-    add_legs(flights()[deliveries.emplace_back(Delivery{events_.pop()}).flight], largest);
+    add_legs(deliveries.emplace_back(Delivery{events_.pop()}).flight, largest);
   } while (events_.next_time() == events_.now());
   busy_until_ = after(std::max(busy_until_, events_.now()), duration_of(largest));
   for (Delivery& delivery : std::span(deliveries).subspan(first)) {

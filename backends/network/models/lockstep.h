@@ -13,7 +13,7 @@ class LockstepNetwork final : public Fabric {
   LockstepNetwork(const Machine& machine, Int tasks, const collectives::Choices& choices)
       : Fabric(machine, tasks, choices, 0, 0) {}
 
-  [[nodiscard]] Time quiet_time(const Flight& flight) const override;
+  [[nodiscard]] Time quiet_time(FlightId id) const override;
   [[nodiscard]] Time next_event() const override { return events_.next_time(); }
   void step(std::vector<Delivery>& deliveries) override;
 
@@ -22,7 +22,7 @@ class LockstepNetwork final : public Fabric {
   using LargestSizes = std::map<std::pair<int, int>, Int>;
 
   void inject(FlightId id) override { events_.push(flights()[id].time, id); }
-  void add_legs(const Flight& flight, LargestSizes& largest) const;
+  void add_legs(FlightId id, LargestSizes& largest) const;
   [[nodiscard]] Time duration_of(const LargestSizes& largest) const;
 
   Time busy_until_ = 0;

@@ -13,11 +13,18 @@ namespace parlance::network {
 namespace {
 
 using interpret::Delivery;
-using interpret::Flight;
+
+struct Message {
+  Time time = 0;
+  Int size = 0;
+  std::int32_t sender = 0;
+  std::int32_t receiver = 0;
+  std::uint32_t sequence = 0;
+};
 
 struct Traffic {
   Machine machine;
-  std::vector<Flight> flights;
+  std::vector<Message> flights;
 };
 
 Traffic random_traffic(unsigned seed) {
@@ -36,11 +43,11 @@ Traffic random_traffic(unsigned seed) {
   const Int per_node = traffic.machine.figures.tasks_per_node;
   const Int tasks = traffic.machine.topology->nodes() * per_node;
   for (std::uint32_t sequence = 0; sequence < 60; ++sequence) {
-    const Flight flight{.time = below(8) * kMicrosecond,
-                        .size = below(5) * 1000,
-                        .sender = static_cast<std::int32_t>(below(tasks)),
-                        .receiver = static_cast<std::int32_t>(below(tasks)),
-                        .sequence = sequence};
+    const Message flight{.time = below(8) * kMicrosecond,
+                         .size = below(5) * 1000,
+                         .sender = static_cast<std::int32_t>(below(tasks)),
+                         .receiver = static_cast<std::int32_t>(below(tasks)),
+                         .sequence = sequence};
     if (flight.sender / per_node != flight.receiver / per_node) {
       traffic.flights.push_back(flight);
     }
@@ -53,8 +60,10 @@ std::map<std::uint32_t, Delivery> deliver_all(const Traffic& traffic, Model mode
   const auto network =
       make_network(traffic.machine, model, traffic.machine.topology->nodes() * traffic.machine.figures.tasks_per_node);
   network->flights().grow();
-  for (const Flight& flight : traffic.flights) {
-    network->launch(network->flights().add(flight));
+  for (const Message& flight : traffic.flights) {
+    const interpret::Flight launched{
+        .time = flight.time, .sequence = flight.sequence, .sender = flight.sender, .receiver = flight.receiver};
+    network->launch(network->flights().add(launched, flight.size));
   }
   std::vector<Delivery> deliveries;
   while (network->next_event() != interpret::kNever) {
@@ -69,7 +78,7 @@ std::map<std::uint32_t, Delivery> deliver_all(const Traffic& traffic, Model mode
 }
 
 struct Route {
-  Route(const Machine& machine, const Flight& flight)
+  Route(const Machine& machine, const Message& flight)
       : from(static_cast<Node>(flight.sender / machine.figures.tasks_per_node)),
         to(static_cast<Node>(flight.receiver / machine.figures.tasks_per_node)),
         links(static_cast<std::size_t>(machine.topology->longest_route())) {
@@ -89,8 +98,8 @@ struct Route {
 void check_bookings(const Traffic& traffic, Model model) {
   const Figures& figures = traffic.machine.figures;
   const auto deliveries = deliver_all(traffic, model);
-  std::map<Node, std::vector<Flight>> queues;
-  for (const Flight& flight : traffic.flights) {
+  std::map<Node, std::vector<Message>> queues;
+  for (const Message& flight : traffic.flights) {
     queues[Route(traffic.machine, flight).from].push_back(flight);
   }
   std::map<Node, Time> previous;
@@ -104,13 +113,13 @@ void check_bookings(const Traffic& traffic, Model model) {
   for (std::size_t left = traffic.flights.size(); left > 0; --left) {
     std::set<std::pair<Time, Node>> bookings;
     for (auto& [node, queue] : queues) {
-      std::ranges::sort(queue, {}, [](const Flight& f) { return std::tuple(-f.time, -f.sender, ~f.sequence); });
+      std::ranges::sort(queue, {}, [](const Message& f) { return std::tuple(-f.time, -f.sender, ~f.sequence); });
       if (!queue.empty()) {
         bookings.emplace(std::max({queue.back().time, previous[node], port(0, node)}), node);
       }
     }
     const auto [now, node] = *bookings.begin();
-    const Flight flight = queues[node].back();
+    const Message flight = queues[node].back();
     queues[node].pop_back();
     previous[node] = now;
     const Route route(traffic.machine, flight);
@@ -168,7 +177,7 @@ void check_flows(const Traffic& traffic) {
   const Figures& figures = traffic.machine.figures;
   const auto deliveries = deliver_all(traffic, Model::kMaxMin);
   std::vector<Fluid> flows;
-  for (const Flight& flight : traffic.flights) {
+  for (const Message& flight : traffic.flights) {
     const Route route(traffic.machine, flight);
     flows.push_back({flight.sequence,
                      static_cast<double>(flight.time + route.latency),
@@ -204,6 +213,18 @@ TEST(Models, LocalSharingEqualsASolveOfAllFlows) {
   for (unsigned seed = 0; seed < 48 && !HasFailure(); ++seed) {
     SCOPED_TRACE(seed);
     check_flows(random_traffic(seed));
+  }
+}
+
+TEST(Models, CarrySizesOnBothSidesOf32Bits) {
+  const Machine machine{{.bandwidth = 1'000'000'000}, parse_shape("ring:2")};
+  for (const Model model : {Model::kWormhole, Model::kLogGp, Model::kMaxMin}) {
+    // One after the other, so that each takes the place of the one before.
+    const interpret::Outcome outcome = simulate(
+        "For each n in {4G-2, 4G-1, 7, 4G, 1T, 0, 4G+1} "
+        "{task 0 sends a n byte message to task 1 then task 1 sends a 0 byte message to task 0}",
+        machine, {}, model);
+    EXPECT_EQ(outcome.finish_times.at(1), 1000 * (4 * (Int{1} << 32) + 5 + (Int{1} << 40)));
   }
 }
 
