@@ -244,6 +244,19 @@ Exit run(const Command& command) {
   }
 }
 
+Exit run_whole(const Command& command) {
+  const Exit exit = run(command);
+  if (exit.interrupted_by != 0) {
+    throw Interrupted(exit.interrupted_by);
+  }
+  return exit;
+}
+
+int status_after(const Error& error) {
+  const auto* const interrupted = dynamic_cast<const Interrupted*>(&error);
+  return interrupted != nullptr ? 128 + interrupted->signal() : 1;
+}
+
 std::optional<std::filesystem::path> find_program(const std::string& name) {
   const auto is_program = [](const std::filesystem::path& path) {
     std::error_code ignored;

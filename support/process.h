@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "runtime/values/error.h"
 #include "runtime/values/words.h"
 
 namespace parlance::support {
@@ -28,6 +29,19 @@ struct Command {
   std::optional<double> time_limit_seconds;  ///< after which the program is ended
 };
 
+/// We received a signal while we waited for another program.
+class Interrupted : public Error {
+ public:
+  explicit Interrupted(int signal) : Error("interrupted"), signal_(signal) {}
+  [[nodiscard]] int signal() const { return signal_; }
+
+ private:
+  int signal_;
+};
+
+/// With which a command ends after that error: 128 + N if it was signal N, and otherwise 1.
+[[nodiscard]] int status_after(const Error& error);
+
 struct Exit {
   int status = 0;  ///< 128 + N for signal N
   bool timed_out = false;
@@ -36,6 +50,9 @@ struct Exit {
 
 /// Waits for the program. Throws Error if it cannot be started.
 Exit run(const Command& command);
+
+/// The same, for a program whose work is worth nothing unless it is whole. Throws Interrupted too.
+Exit run_whole(const Command& command);
 
 /// Searches PATH, unless the name has a slash.
 [[nodiscard]] std::optional<std::filesystem::path> find_program(const std::string& name);

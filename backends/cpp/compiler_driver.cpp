@@ -53,21 +53,21 @@ void CompilerDriver::execute(Words words, const char* what) const {
     fmt::print(stderr, "{}\n", support::join_words(words));
   }
   // Standard output is for results alone.
-  const support::Exit exit = support::run(
+  const support::Exit exit = support::run_whole(
       {.words = std::move(words), .environment = toolchain_.environment, .on_output = [](std::string_view text) {
          values::write_whole(STDERR_FILENO, text);
        }});
-  if (exit.status != 0 || exit.interrupted_by != 0) {
-    throw Error(exit.interrupted_by != 0 ? "interrupted" : fmt::format("{} failed with status {}", what, exit.status));
+  if (exit.status != 0) {
+    throw Error(fmt::format("{} failed with status {}", what, exit.status));
   }
 }
 
 std::string CompilerDriver::capture(Words words) const {
   std::string output;
   const std::string name = words[0];
-  if (support::run({.words = std::move(words),
-                    .environment = toolchain_.environment,
-                    .on_output = [&](std::string_view text) { output += text; }})
+  if (support::run_whole({.words = std::move(words),
+                          .environment = toolchain_.environment,
+                          .on_output = [&](std::string_view text) { output += text; }})
           .status != 0) {
     throw Error(name + " cannot read mpi.h; set MPICXX to your MPI's C++ compiler");
   }
@@ -135,19 +135,39 @@ Words CompilerDriver::compile(const Emitted& emitted, const fs::path& folder) {
   return objects;
 }
 
+// It takes under half the time of the usual linker. Whatever goes wrong with it is left for that one to get right or
+// say.
+bool CompilerDriver::try_with_gold(Words link) const {
+  if (!support::find_program("ld.gold")) {
+    return false;
+  }
+  link.emplace_back("-fuse-ld=gold");
+  bool has_spoken = false;
+  const auto note = [&](std::string_view text) { has_spoken = has_spoken || !text.empty(); };
+  const support::Exit exit =
+      support::run_whole({.words = link, .environment = toolchain_.environment, .on_output = note, .on_errors = note});
+  const bool is_linked = exit.status == 0 && !has_spoken;
+  if (is_linked && !quiet_) {
+    fmt::print(stderr, "{}\n", support::join_words(link));
+  }
+  return is_linked;
+}
+
 void CompilerDriver::make_executable(const Emitted& emitted, const fs::path& output) {
   const support::TemporaryFolder folder;
   const Words objects = compile(emitted, folder.path());
   // Flags such as -fopenmp are needed for linking too.
-  execute(joined({toolchain_.cpp_compiler,
-                  toolchain_.cpp_flags,
-                  emitted.c ? toolchain_.c_flags : Words(),
-                  objects,
-                  runtime_files(),
-                  toolchain_.link_flags,
-                  toolchain_.libraries,
-                  {"-o", folder.path() / "program"}}),
-          "linking");
+  const Words link = joined({toolchain_.cpp_compiler,
+                             toolchain_.cpp_flags,
+                             emitted.c ? toolchain_.c_flags : Words(),
+                             objects,
+                             runtime_files(),
+                             toolchain_.link_flags,
+                             toolchain_.libraries,
+                             {"-o", folder.path() / "program"}});
+  if (emitted.c || !toolchain_.may_choose_linker || !try_with_gold(link)) {
+    execute(link, "linking");
+  }
   support::copy_file(folder.path() / "program", output, support::FileKind::kExecutable);
 }
 

@@ -29,6 +29,7 @@ class CompilerDriver {
   support::Words runtime_files();
   support::Words transport_for_other_mpi();
   std::string capture(support::Words words) const;
+  [[nodiscard]] bool try_with_gold(support::Words link) const;
   void execute(support::Words words, const char* what) const;
 
   const Target& target_;

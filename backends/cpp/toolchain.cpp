@@ -86,6 +86,8 @@ Toolchain find_toolchain(const Target& target) {
     toolchain.c_compiler = toolchain.cpp_compiler;
     support::append(toolchain.c_compiler, {"-x", "c"});
   }
+  toolchain.may_choose_linker = toolchain.link_flags.empty() && toolchain.libraries.empty() &&
+                                toolchain.cpp_compiler.size() == 1 && words_of({"CXXFLAGS", "MPICXXFLAGS"}).empty();
   support::append(toolchain.libraries, support::split_words(PARLANCE_RUNTIME_LIBRARIES, "the runtime's libraries"));
 
   const auto path = find_program(toolchain.cpp_compiler[0]);

@@ -22,6 +22,9 @@ struct Toolchain {
 
   /// Whether the MPI transport that was built with Parlance can be linked as it is.
   bool is_built_in_mpi = false;
+
+  /// The user has given no flags that reach the linker.
+  bool may_choose_linker = false;
 };
 
 /// Throws Error, saying what to install or set, if the compiler is not there.

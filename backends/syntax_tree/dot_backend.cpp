@@ -70,9 +70,8 @@ void run_dot(const std::string& text, const std::string& format, const std::stri
   if (!is_quiet) {
     fmt::print(stderr, "{}\n", support::join_words(words));
   }
-  if (const support::Exit exit = support::run({.words = words}); exit.status != 0 || exit.interrupted_by != 0) {
-    throw Error(exit.interrupted_by != 0 ? "interrupted"
-                                         : fmt::format("{} failed with status {}", words[0], exit.status));
+  if (const support::Exit exit = support::run_whole({.words = words}); exit.status != 0) {
+    throw Error(fmt::format("{} failed with status {}", words[0], exit.status));
   }
   support::copy_file(folder.path() / "picture", output);
 }

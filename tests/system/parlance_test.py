@@ -132,6 +132,40 @@ class Backends(SocketsTest):
         self.assertIn("warning: running 2 tasks", self.run_source(PROGRAM, *words, env=allocation).stderr)
         self.assertNotIn("warning: running", self.run_source(PROGRAM, *words, "-n2", env=allocation).stderr)
 
+    def test_a_launcher_that_counts_nodes_draws_a_warning_without_an_allocation(self):
+        words = ("--backend=sockets", f"--launcher=sh {self.write('launcher', SRUN)} -N 1")
+        self.assertIn("warning: running 2 tasks", self.run_source(PROGRAM, *words).stderr)
+
+    def test_one_of_the_copies_that_srun_starts_warns(self):
+        words = ("--backend=sockets", f"--launcher=sh {self.write('launcher', SRUN)} -N 1", "-n2")
+        for rank, warnings in (("0", 0), ("1", 1), ("2", 0)):
+            errors = self.run_source(PROGRAM, *words, env={"SLURM_STEP_ID": "0", "SLURM_PROCID": rank}).stderr
+            self.assertEqual(errors.count("srun has started parlance several times"), warnings)
+
+    def test_a_signal_while_another_program_works_gives_its_status(self):
+        # It stands for a compiler or a converter that is at work when the signal comes.
+        tool = self.write("tool", "#!/bin/sh\nkill -TERM $PPID\nexec sleep 30\n")
+        os.chmod(self.folder / tool, 0o755)
+        env = dict.fromkeys(("CXX", "DOT"), str(self.folder / tool))
+        program = self.write("p.ncptl", PROGRAM)
+        for words in (["build", program, "--backend=sockets"], ["run", program], ["run", program, "--json"],
+                      ["calibrate", "-o", "m.json"]):
+            with self.subTest(words):
+                self.assertIn("interrupted", self.parlance(*words, env=env, status=143).stderr)
+        for backend in ("c_udgram", "dot_ast"):
+            with self.subTest(backend):
+                self.assertIn("interrupted", self.ncptl(f"--backend={backend}", program, env=env, status=143).stderr)
+
+    def test_a_gold_that_fails_gives_way_to_the_usual_linker(self):
+        os.chmod(self.folder / self.write("ld.gold", "#!/bin/sh\ntouch tried\necho broken >&2\nexit 1\n"), 0o755)
+        env = {"PATH": f"{self.folder}:{os.environ['PATH']}"}
+        self.run_source(PROGRAM, env=env | {"LDFLAGS": "-Wl,-O1"})
+        self.assertNotIn("tried", self.files())
+        result = self.run_source(PROGRAM, env=env)
+        self.assertIn("tried", self.files())
+        self.assertIn("sent 8", result.stdout)
+        self.assertNotIn("broken", result.stderr)
+
     def test_a_header_of_the_users_may_use_mpi(self):
         self.write("own.h", "#define MEET() MPI_Barrier(MPI_COMM_WORLD)\n")
         source = r'The backend declares "#include \"own.h\"". All tasks backend execute "MEET();".'

@@ -9,6 +9,7 @@
 #include "runtime/values/error.h"
 #include "runtime/values/text.h"
 #include "support/litter.h"
+#include "support/process.h"
 
 namespace parlance::tools {
 
@@ -25,6 +26,7 @@ int guard_main(std::string_view command, const std::function<int()>& main) {
     return main();
   } catch (const Error& error) {
     print_error(command, error.what());
+    return support::status_after(error);
   } catch (const std::filesystem::filesystem_error& error) {
     print_error(command, error.path1().string() + ": " + error.code().message());
   } catch (const std::bad_alloc&) {

@@ -51,8 +51,7 @@ void check(const CalibrateOptions& options) {
   }
 }
 
-/// Sets `interrupted_by` before it throws, if a signal ended a run.
-std::vector<results::Log> measure(const CalibrateOptions& options, Json& document, int& interrupted_by) {
+std::vector<results::Log> measure(const CalibrateOptions& options, Json& document) {
   std::optional<support::TemporaryFolder> scratch;
   if (options.run.log_folder) {
     set_earlier_calibration_aside(*options.run.log_folder);
@@ -74,8 +73,10 @@ std::vector<results::Log> measure(const CalibrateOptions& options, Json& documen
     if (launched.log_folder && !scratch) {
       document["log_directory"] = folder.string();
     }
+    if (launched.outcome.interrupted_by != 0) {
+      throw support::Interrupted(launched.outcome.interrupted_by);
+    }
     if (launched.outcome.failure) {
-      interrupted_by = launched.outcome.interrupted_by;
       throw Error(*launched.outcome.failure);
     }
     return launched.logs;
@@ -83,7 +84,7 @@ std::vector<results::Log> measure(const CalibrateOptions& options, Json& documen
   return calibrate::measure(perform, options.effort);
 }
 
-int calibrate_machine(const CalibrateOptions& options, Json& document, int& interrupted_by) {
+int calibrate_machine(const CalibrateOptions& options, Json& document) {
   const fs::path output = options.output.value_or("");
   if (const auto& folder = options.kept_logs ? options.kept_logs : options.run.log_folder) {
     refuse_place_among_logs(output, *folder);
@@ -94,7 +95,7 @@ int calibrate_machine(const CalibrateOptions& options, Json& document, int& inte
   }
   support::check_writable(output);
   const std::vector<results::Log> logs =
-      options.kept_logs ? read_calibration_logs(*options.kept_logs) : measure(options, document, interrupted_by);
+      options.kept_logs ? read_calibration_logs(*options.kept_logs) : measure(options, document);
   const calibrate::Calibration calibration =
       calibrate::calibration_of(logs, options.name.value_or(explain::printable(output.stem().string(), 200)),
                                 options.buffers == "osu" ? calibrate::Buffers::kOsu : calibrate::Buffers::kDefault);
@@ -135,12 +136,11 @@ Runner declare_calibrate(Subcommand& command) {
   return [options] {
     check(*options);
     Json document{{"schema", "parlance.calibration/1"}};
-    int interrupted_by = 0;
-    const int status = noting_errors(document, [&] { return calibrate_machine(*options, document, interrupted_by); });
+    const int status = noting_errors(document, [&] { return calibrate_machine(*options, document); });
     if (options->json) {
       print_json(document);
     }
-    return interrupted_by != 0 ? 128 + interrupted_by : status;
+    return status;
   };
 }
 

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "support/files.h"
+#include "support/process.h"
 #include "tools/common/main_guard.h"
 #include "tools/parlance/commands.h"
 
@@ -23,7 +24,7 @@ int noting_errors(Json& document, Work work) {
   } catch (const Error& error) {
     tools::print_error("parlance", error.what());
     document["error"] = error.what();
-    return kFailure;
+    return support::status_after(error);
   }
 }
 

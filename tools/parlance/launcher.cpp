@@ -115,6 +115,20 @@ bool names_task_count(const support::Words& launcher) {
   });
 }
 
+bool names_node_count(const support::Words& launcher) {
+  return std::ranges::any_of(launcher, [](const std::string& word) {
+    return word.starts_with("-N") || word.starts_with("--nodes") || word == "-ppn" ||
+           std::ranges::any_of(std::array{"tasks-per-", "npernode", "ppr:"},
+                               [&](const char* part) { return word.find(part) != word.npos; });
+  });
+}
+
+/// Only the second asks, so that there is one answer, and none in the shell of `srun --pty`, which is the first.
+bool is_second_task_of_slurm_step() {
+  const char* const rank = std::getenv("SLURM_PROCID");
+  return std::getenv("SLURM_STEP_ID") != nullptr && rank != nullptr && std::string_view(rank) == "1";
+}
+
 /// As variables rather than flags, which other launchers would refuse. The user's own settings stand.
 Variables open_mpi_settings(bool crowds_this_host) {
   Variables settings{{"OMPI_MCA_rmaps_base_oversubscribe", "1"},
@@ -152,9 +166,14 @@ Outcome run_launcher(const RunOptions& options, const Launch& launch) {
   if (!names_task_count(launch.launcher)) {
     tasks = options.tasks.value_or(kDefaultTasks);
     support::append(command.words, {"-n", std::to_string(*tasks)});
-    if (!options.tasks && is_in_allocation()) {
+    if (!options.tasks && (is_in_allocation() || names_node_count(launch.launcher))) {
       warn_once(fmt::format("running {} tasks, whatever the size of the allocation; -n chooses", *tasks));
     }
+  }
+  if (is_second_task_of_slurm_step()) {
+    warn_once(
+        "srun has started parlance several times, and each copy launches the whole job or waits for its nodes; "
+        "leave out srun, or give it as --launcher");
   }
   const Supervision supervision(options, launch, tasks);
   const auto cores = static_cast<Int>(log::usable_cores().size());

@@ -7,6 +7,7 @@
 #include <memory>
 
 #include "support/files.h"
+#include "support/process.h"
 #include "tools/parlance/report_prediction.h"
 #include "tools/parlance/subcommand.h"
 #include "tools/report/data/numbers.h"
@@ -86,6 +87,8 @@ bool add_predictions(const ReportOptions& options, std::vector<report::Subject>&
       prediction.repeats.push_back(predict(subjects[index].repeats.front(), *options.machine,
                                            options.time_limit_seconds.value_or(kPredictionSeconds), warn));
       subjects.push_back(std::move(prediction));
+    } catch (const support::Interrupted&) {
+      throw;
     } catch (const Error& error) {
       warn(fmt::format("there is no prediction of {}: {}", label, error.what()));
       succeeded = false;
@@ -135,13 +138,7 @@ Runner declare_report(Subcommand& command) {
                  "Simulate each run on this machine, and show the prediction too");
   command.option("--sim-timeout", options->time_limit_seconds, "SECONDS",
                  "The longest that each simulation may take (default 60)");
-  return [options] {
-    try {
-      return make_report(*options);
-    } catch (const Interrupted& interrupted) {
-      return 128 + interrupted.signal;
-    }
-  };
+  return [options] { return make_report(*options); };
 }
 
 }  // namespace parlance::cli

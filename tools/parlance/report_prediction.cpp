@@ -112,14 +112,11 @@ results::Run predict(const results::Run& run, const std::string& machine, double
   support::append(words, simulation_words(recipe, machine, program, logs));
 
   std::string errors;
-  const support::Exit exit = support::run(
+  const support::Exit exit = support::run_whole(
       {.words = std::move(words),
        .on_output = [](std::string_view) {},
        .on_errors = [&](std::string_view bytes) { errors += bytes.substr(0, kMostErrorBytes - errors.size()); },
        .time_limit_seconds = time_limit_seconds});
-  if (exit.interrupted_by != 0) {
-    throw Interrupted{exit.interrupted_by};
-  }
   if (exit.timed_out) {
     throw Error(
         fmt::format("the simulation took more than {} seconds; --sim-timeout gives it longer", time_limit_seconds));

@@ -51,6 +51,8 @@ class Executable {
       // Embedded code may include or link files of which we know nothing.
       try {
         make(uncached_.emplace(cache_.folder()).path());
+      } catch (const support::Interrupted&) {
+        throw;
       } catch (const Error& error) {
         // For the same reason, a need for MPI may have gone unseen.
         throw Error(std::string(error.what()) +
@@ -141,6 +143,9 @@ class Session {
   void noting_failure(Work work) {
     try {
       work();
+    } catch (const support::Interrupted& interrupted) {
+      current().outcome.failure = interrupted.what();
+      current().outcome.interrupted_by = interrupted.signal();
     } catch (const Error& error) {
       current().outcome.failure = current().outcome.failure.value_or(error.what());
     }
@@ -184,7 +189,7 @@ class Session {
       launch.on_output = [&](std::string_view bytes) { current().output += bytes; };
     }
     if (only_helps) {
-      if (support::run({.words = launch.program, .on_output = launch.on_output}).status != 0) {
+      if (support::run_whole({.words = launch.program, .on_output = launch.on_output}).status != 0) {
         throw Error("the program refused its options");
       }
       return;

@@ -40,10 +40,7 @@ void Converter::run(const support::Words& arguments, const std::filesystem::path
   if (!quiet) {
     fmt::print(stderr, "{}\n", support::join_words(command.words));
   }
-  const support::Exit exit = support::run(command);
-  if (exit.interrupted_by != 0) {
-    throw Error(words_[0] + " was interrupted");
-  }
+  const support::Exit exit = support::run_whole(command);
   if (exit.status != 0) {
     throw Error(
         fmt::format("{} (from {}) failed with status {}{}", words_[0], packages_, exit.status, last_lines(printed)));
