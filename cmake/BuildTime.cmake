@@ -23,7 +23,7 @@ function(parlance_use_header_set target name)
     target_precompile_headers(${target} REUSE_FROM ${name}_headers)
     if(CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
       # Only when <string> is precompiled, g++ 12 sees a long string overflow the buffer for short ones.
-      target_compile_options(${target} PRIVATE -Wno-array-bounds -Wno-stringop-overflow)
+      target_compile_options(${target} PRIVATE -Wno-array-bounds -Wno-stringop-overflow -Wno-stringop-overread)
     endif()
   endif()
 endfunction()
