@@ -1,7 +1,9 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include "backends/interpret/events.h"
@@ -48,6 +50,9 @@ struct alignas(32) Flight {
 static_assert(sizeof(Flight) == 32);
 
 /// Flights stay where they are, and growing never holds them twice.
+///
+/// Places are handed out in a sweep round all of them, so that a task's messages lie side by side and the next task's
+/// after them. A list of free places would be shuffled after a few steps, and each message would then miss the cache.
 class Flights {
  public:
   Flight& operator[](FlightId id) { return (*chunks_[id >> kChunkBits])[id & (kChunkSize - 1)]; }
@@ -61,17 +66,22 @@ class Flights {
     return size;
   }
 
-  [[nodiscard]] bool is_full() const { return free_ == kNoFlight; }
+  [[nodiscard]] bool is_full() const { return room_ == 0; }
   [[nodiscard]] std::size_t capacity() const { return chunks_.size() * kChunkSize; }
 
-  /// Throws Error past 2^32.
+  /// Throws Error past 2^32 places.
   void grow();
 
   /// It is not full.
   FlightId add(const Flight& flight, Int size) {
-    const FlightId id = free_;
+    while (ahead_ == 0) {
+      word_ = word_ + 1 == free_.size() ? 0 : word_ + 1;
+      ahead_ = std::exchange(free_[word_], 0);
+    }
+    const auto id = static_cast<FlightId>(word_ * 64 + static_cast<std::size_t>(std::countr_zero(ahead_)));
+    ahead_ &= ahead_ - 1;
+    --room_;
     Flight& place = (*this)[id];
-    free_ = place.links[0];
     place = flight;
     place.capped_size = static_cast<std::uint32_t>(size);
     if (size >= Flight::kHuge) [[unlikely]] {
@@ -81,20 +91,26 @@ class Flights {
   }
 
   void remove(FlightId id) {
-    (*this)[id].links[0] = free_;
-    free_ = id;
+    free_[id / 64] |= std::uint64_t{1} << (id % 64);
+    ++room_;
   }
 
  private:
   static constexpr int kChunkBits = 12;
   static constexpr FlightId kChunkSize = 1 << kChunkBits;
 
+  /// In each chunk. Without them the sweep would have to take places as they are freed.
+  static constexpr FlightId kSparePlaces = kChunkSize / 16;
+
   [[nodiscard, gnu::noinline]] Int huge_size_of(FlightId id) const;
   [[gnu::noinline]] void set_huge_size(FlightId id, Int size);
 
   std::vector<std::unique_ptr<std::array<Flight, kChunkSize>>> chunks_;
-  std::vector<Int> huge_sizes_;  ///< by flight; empty until there is one
-  FlightId free_ = kNoFlight;
+  std::vector<Int> huge_sizes_;      ///< by flight; empty until there is one
+  std::vector<std::uint64_t> free_;  ///< a bit for each place
+  std::size_t word_ = 0;             ///< at which the sweep stands
+  std::uint64_t ahead_ = 0;          ///< the free places that it has taken from there
+  std::size_t room_ = 0;
 };
 
 }  // namespace parlance::interpret

@@ -19,12 +19,12 @@ void Flights::set_huge_size(FlightId id, Int size) {
 void Flights::grow() {
   const std::size_t first = capacity();
   if (first + kChunkSize > UINT32_MAX) {
-    throw Error("more than 2^32 messages are in flight at once");
+    throw Error("more than 4 billion messages are in flight at once");
   }
   chunks_.push_back(std::make_unique<std::array<Flight, kChunkSize>>());
-  for (std::size_t id = capacity(); id-- > std::max<std::size_t>(first, 1);) {
-    remove(static_cast<FlightId>(id));
-  }
+  free_.resize(capacity() / 64, ~std::uint64_t{0});
+  free_[0] &= ~(std::uint64_t{1} << kNoFlight);
+  room_ += kChunkSize - kSparePlaces;
 }
 
 }  // namespace parlance::interpret
