@@ -85,6 +85,8 @@ class Job {
   std::vector<std::int32_t> nodes_;
   std::string execution_id_;
   Int memory_limit_ = 0;
+  /// Within a host, Open MPI 4 writes all of a message that is too long for its receive before it reports that.
+  Int room_for_overrun_ = 0;
   std::optional<plan::Needs> needs_;
   std::optional<plan::Recorder> survey_;
   std::optional<std::vector<plan::Step>> cuts_;  ///< there if some processor's plan is too large to hold
@@ -177,6 +179,10 @@ void Job::negotiate() {
     warnings_.emplace_back("the program sends more messages than it receives");
   }
 
+  if (agreement_.checks_sizes) {
+    room_for_overrun_ = -transport_.minimum(-needs_->total_bytes());
+  }
+
   // These two fail on all processors or on none.
   agreement_.tags = number_tags(transport_, needs_->tags);
   if (!is_same_everywhere(transport_, shared_state_)) {
@@ -209,7 +215,7 @@ void Job::allocate() {
                 std::to_string(host_.bytes) + " bytes for buffers, and " + std::to_string(memory_limit_) +
                 " are available");
   }
-  processor_.prepare(identity_, *needs_, memory_.emplace(*needs_), agreement_);
+  processor_.prepare(identity_, *needs_, memory_.emplace(*needs_, room_for_overrun_), agreement_);
 }
 
 void Job::open_log() {

@@ -24,7 +24,7 @@ std::size_t round_up(std::size_t value, std::size_t multiple) { return (value + 
 
 void Memory::Unmap::operator()(std::byte* pages) const { ::munmap(pages, bytes); }
 
-Memory::Memory(const plan::Needs& needs) : needs_(needs), pages_(nullptr, Unmap{0}) {
+Memory::Memory(const plan::Needs& needs, Int spare_bytes) : needs_(needs), pages_(nullptr, Unmap{0}) {
   // A large buffer starts a page, as in a hand-written benchmark. A small one must not cost a page.
   std::size_t total = 0;
   const auto reserve = [&](Int bytes, std::size_t boundary) {
@@ -40,11 +40,13 @@ Memory::Memory(const plan::Needs& needs) : needs_(needs), pages_(nullptr, Unmap{
     starts.push_back(reserve(buffer.bytes, buffer.bytes >= values::page_size() ? page_bytes() : kCacheLineBytes));
   }
 
-  void* const pages = ::mmap(nullptr, total, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+  const std::size_t mapped = total + static_cast<std::size_t>(spare_bytes);
+  void* const pages = ::mmap(nullptr, mapped, PROT_READ | PROT_WRITE,
+                             MAP_PRIVATE | MAP_ANONYMOUS | (spare_bytes > 0 ? MAP_NORESERVE : MAP_POPULATE), -1, 0);
   if (pages == MAP_FAILED) {
-    throw Error("cannot allocate " + std::to_string(total) + " bytes of memory for buffers: " + std::strerror(errno));
+    throw Error("cannot allocate " + std::to_string(mapped) + " bytes of memory for buffers: " + std::strerror(errno));
   }
-  pages_ = {static_cast<std::byte*>(pages), Unmap{total}};
+  pages_ = {static_cast<std::byte*>(pages), Unmap{mapped}};
   // MAP_POPULATE is only a hint.
   for (std::size_t offset = 0; offset < total; offset += page_bytes()) {
     static_cast<volatile char*>(pages)[offset] = 0;

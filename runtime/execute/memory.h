@@ -11,8 +11,9 @@ namespace parlance::execute {
 /// All of a processor's buffers. Every page is zero-filled and resident before the run, and nothing ever moves.
 class Memory {
  public:
-  /// Throws Error if the memory cannot be had.
-  explicit Memory(const plan::Needs& needs);
+  /// After the buffers come `spare_bytes` that cost nothing unless they are written. Throws Error if the memory cannot
+  /// be had.
+  explicit Memory(const plan::Needs& needs, Int spare_bytes = 0);
 
   [[nodiscard]] std::byte* address_of(const plan::Location& location) const;
 

@@ -122,7 +122,7 @@ class Faults:
             if posted = 0 then task 1 receives a 8 byte message from task 0 otherwise {
               task 1 asynchronously receives a 8 byte message from task 0 then task 1 awaits completion
             } then task 1 outputs bytes_received."""
-        for options in (["-s4"], ["-s9"], ["-s1M"], ["-s4", "-p1"], ["-s9", "-p1"]):
+        for options in (["-s4"], ["-s9"], ["-s1M"], ["-s64M"], ["-s4", "-p1"], ["-s9", "-p1"], ["-s64M", "-p1"]):
             with self.subTest(options):
                 result = self.run_source(source, "--", *options, status=1)
                 self.assertEqual(result.stdout, "")
