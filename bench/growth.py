@@ -1,4 +1,4 @@
-"""Each kind of work at its usual size and at ten times that. It needs GNU time."""
+"""Each kind of work at its usual size and at ten times that."""
 
 import statistics
 from collections.abc import Callable, Iterator
@@ -67,9 +67,9 @@ JOBS: dict[str, Callable[[Bench, int], Words]] = {
 
 
 def cost(bench: Bench, words: Words) -> tuple[float, float]:
-    """CPU seconds and MiB. What the kernel reports of our own child's memory is never below this script's size."""
-    run = bench.run(["/usr/bin/time", "--output=peak", "--format=%M", bench.parlance, *words])
-    return run.cpu_seconds, int((bench.folder / "peak").read_text()) * 1024 / MEBIBYTE
+    """CPU seconds and MiB."""
+    run = bench.run([bench.parlance, *words])
+    return run.cpu_seconds, run.peak_bytes / MEBIBYTE
 
 
 def growth(bench: Bench) -> Iterator[Figure]:

@@ -12,6 +12,7 @@ from pathlib import Path
 
 PROGRAMS = Path(__file__).resolve().parent / "programs"
 
+GNU_TIME = "/usr/bin/time"
 MPI_ENVIRONMENT = {
     "OMPI_ALLOW_RUN_AS_ROOT": "1",
     "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
@@ -69,10 +70,15 @@ class Bench:
         self.parlance = build / "bin" / "parlance"
 
     def run(self, words: Words) -> Run:
-        with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
+        """Through GNU time, since the kernel reports no child of our own as smaller than this script."""
+        if not os.path.exists(GNU_TIME):
+            raise SystemExit("the benchmarks need GNU time; install Debian's time")
+        with (tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors,
+              tempfile.NamedTemporaryFile("w+") as peak):
             start = time.perf_counter()
-            process = subprocess.Popen(words, cwd=self.folder, env=MPI_ENVIRONMENT | dict(os.environ),
-                                       stdin=subprocess.DEVNULL, stdout=output, stderr=errors)
+            process = subprocess.Popen([GNU_TIME, f"--output={peak.name}", "--format=%M", *words], cwd=self.folder,
+                                       env=MPI_ENVIRONMENT | dict(os.environ), stdin=subprocess.DEVNULL,
+                                       stdout=output, stderr=errors)
             _, status, usage = os.wait4(process.pid, 0)
             seconds = time.perf_counter() - start
             process.returncode = os.waitstatus_to_exitcode(status)
@@ -80,7 +86,7 @@ class Bench:
             errors.seek(0)
             if process.returncode != 0:
                 raise SystemExit(f"{' '.join(map(str, words))} failed:\n{errors.read()}")
-            return Run(output.read(), seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024)
+            return Run(output.read(), seconds, usage.ru_utime + usage.ru_stime, int(peak.read()) * 1024)
 
     def alternate(self, ours: Callable[[], float], baseline: Callable[[], float],
                   pairs: int | None = None) -> list[tuple[float, float]]:

@@ -18,7 +18,7 @@ def interpret(bench: Bench, program: str | Path, tasks: int, *options: str) -> R
 
 
 def peak_bytes(bench: Bench, program: str | Path, tasks: int, *options: str) -> int:
-    """From the log: what the kernel reports for a child is never below this script's own size."""
+    """As its log has it."""
     interpret(bench, program, tasks, *options, "--logfile=peak-%p.log")
     return int(re.findall(r"Peak memory allocation: (\d+)", (bench.folder / "peak-0.log").read_text())[0])
 

@@ -22,9 +22,6 @@ FLOOD = f"Task 0 asynchronously sends {EVENTS // 2} 64 byte messages to task 1 t
 
 def against_sim(bench: Bench, name: str, words: Words) -> Iterator[Figure]:
     plain = bench.run([bench.parlance, "sim", *words])
-    # The kernel reports no child as smaller than this script, so a small simulation is counted as nothing.
-    floor = bench.run(["true"]).peak_bytes + MEBIBYTE
-    own_bytes = plain.peak_bytes if plain.peak_bytes > floor else 0
     folder = bench.folder / "traces"
     for form in FORMATS:
         folder.mkdir()
@@ -33,7 +30,8 @@ def against_sim(bench: Bench, name: str, words: Words) -> Iterator[Figure]:
         shutil.rmtree(folder)
         if size < EVENTS:
             raise SystemExit(f"the {form} trace of {name} has only {size} bytes")
-        yield Figure(f"{name}, {form}: memory beyond sim", (run.peak_bytes - own_bytes) / MEBIBYTE, "MiB", at_most=64,
+        yield Figure(f"{name}, {form}: memory beyond sim", (run.peak_bytes - plain.peak_bytes) / MEBIBYTE, "MiB",
+                     at_most=64,
                      note=f"{run.cpu_seconds:.1f} against {plain.cpu_seconds:.2f} s of CPU; {size / 1e6:.0f} MB")
 
 
