@@ -1,6 +1,5 @@
 """The interpreter, on one core and in CPU time."""
 
-import re
 import statistics
 from collections.abc import Iterator
 from pathlib import Path
@@ -15,12 +14,6 @@ def interpret(bench: Bench, program: str | Path, tasks: int, *options: str) -> R
     path = PROGRAMS / f"{program}.ncptl" if isinstance(program, str) else program
     return bench.run(["env", "NCPTL_LOG_ONLY=0", bench.build / "bin" / "ncptl", "--backend=interpret", path,
                       f"--tasks={tasks}", "--logfile=", *options])
-
-
-def peak_bytes(bench: Bench, program: str | Path, tasks: int, *options: str) -> int:
-    """As its log has it."""
-    interpret(bench, program, tasks, *options, "--logfile=peak-%p.log")
-    return int(re.findall(r"Peak memory allocation: (\d+)", (bench.folder / "peak-0.log").read_text())[0])
 
 
 def halo(bench: Bench, tasks: int, steps: int = 10, program: str = "halo3d") -> Run:
@@ -70,7 +63,8 @@ def wavefront(bench: Bench) -> Iterator[Figure]:
 def long_runs(bench: Bench) -> Iterator[Figure]:
     for program, tasks, option, length in (("halo3d", 65536, "--steps", 10), ("long_foreach", 2, "--count", 500_000),
                                            ("bandwidth_verify", 2, "--rounds", 1_000_000)):
-        short, long = (peak_bytes(bench, program, tasks, f"{option}={length * times}") for times in (1, 10))
+        short, long = (interpret(bench, program, tasks, f"{option}={length * times}", "--logfile=p-%p.log").peak_bytes
+                       for times in (1, 10))
         yield Figure(f"memory when ten times as long, {program}", long / short, "x", at_most=1.05,
                      note=f"{long / MEBIBYTE:.1f} against {short / MEBIBYTE:.1f} MiB")
 
