@@ -9,7 +9,7 @@ from typing import Any
 
 from harness import PARLANCE, PATIENCE_SECONDS, SystemTest
 
-URI = "file:///work/p.ncptl"
+URI = "file:///home/user/p.ncptl"
 Json = dict[str, Any]
 
 
