@@ -1,12 +1,10 @@
 #pragma once
 
 #include <array>
-#include <bit>
-#include <memory>
-#include <utility>
 #include <vector>
 
 #include "backends/interpret/events.h"
+#include "backends/interpret/pool.h"
 
 namespace parlance::interpret {
 
@@ -49,14 +47,13 @@ struct alignas(32) Flight {
 // A large simulation has more of these than of anything else.
 static_assert(sizeof(Flight) == 32);
 
-/// Flights stay where they are, and growing never holds them twice.
-///
-/// Places are handed out in a sweep round all of them, so that a task's messages lie side by side and the next task's
-/// after them. A list of free places would be shuffled after a few steps, and each message would then miss the cache.
-class Flights {
+class Flights : private Pool<Flight> {
  public:
-  Flight& operator[](FlightId id) { return (*chunks_[id >> kChunkBits])[id & (kChunkSize - 1)]; }
-  const Flight& operator[](FlightId id) const { return (*chunks_[id >> kChunkBits])[id & (kChunkSize - 1)]; }
+  using Pool::capacity;
+  using Pool::grow;
+  using Pool::is_full;
+  using Pool::remove;
+  using Pool::operator[];
 
   [[nodiscard]] Int size_of(FlightId id) const {
     const std::uint32_t size = (*this)[id].capped_size;
@@ -66,23 +63,20 @@ class Flights {
     return size;
   }
 
-  [[nodiscard]] bool is_full() const { return room_ == 0; }
-  [[nodiscard]] std::size_t capacity() const { return chunks_.size() * kChunkSize; }
-
-  /// Throws Error past 2^32 places.
-  void grow();
-
   /// It is not full.
-  FlightId add(const Flight& flight, Int size) {
-    while (ahead_ == 0) {
-      word_ = word_ + 1 == free_.size() ? 0 : word_ + 1;
-      ahead_ = std::exchange(free_[word_], 0);
-    }
-    const auto id = static_cast<FlightId>(word_ * 64 + static_cast<std::size_t>(std::countr_zero(ahead_)));
-    ahead_ &= ahead_ - 1;
-    --room_;
+  [[gnu::always_inline]] FlightId add(const Flight& flight, Int size) {
+    const FlightId id = take();
     Flight& place = (*this)[id];
-    place = flight;
+    // Member by member: a wider copy would wait for the stores that have just made the flight.
+    place.time = flight.time;
+    place.links = {};
+    place.sequence = flight.sequence;
+    place.sender = flight.sender;
+    place.sending = flight.sending;
+    place.is_in_collective = flight.is_in_collective;
+    place.receiver = flight.receiver;
+    place.receiving = Flight::Waiter::kNobodyYet;
+    place.is_delivered = false;
     place.capped_size = static_cast<std::uint32_t>(size);
     if (size >= Flight::kHuge) [[unlikely]] {
       set_huge_size(id, size);
@@ -90,27 +84,11 @@ class Flights {
     return id;
   }
 
-  void remove(FlightId id) {
-    free_[id / 64] |= std::uint64_t{1} << (id % 64);
-    ++room_;
-  }
-
  private:
-  static constexpr int kChunkBits = 12;
-  static constexpr FlightId kChunkSize = 1 << kChunkBits;
-
-  /// In each chunk. Without them the sweep would have to take places as they are freed.
-  static constexpr FlightId kSparePlaces = kChunkSize / 16;
-
   [[nodiscard, gnu::noinline]] Int huge_size_of(FlightId id) const;
   [[gnu::noinline]] void set_huge_size(FlightId id, Int size);
 
-  std::vector<std::unique_ptr<std::array<Flight, kChunkSize>>> chunks_;
-  std::vector<Int> huge_sizes_;      ///< by flight; empty until there is one
-  std::vector<std::uint64_t> free_;  ///< a bit for each place
-  std::size_t word_ = 0;             ///< at which the sweep stands
-  std::uint64_t ahead_ = 0;          ///< the free places that it has taken from there
-  std::size_t room_ = 0;
+  std::vector<Int> huge_sizes_;  ///< by flight; empty until there is one
 };
 
 }  // namespace parlance::interpret

@@ -4,7 +4,6 @@
 // each of them has only an Entry.
 
 #include <algorithm>
-#include <cstring>
 #include <memory>
 #include <variant>
 #include <vector>
@@ -21,7 +20,7 @@ enum class Verb : std::uint8_t {
   kSend,     ///< to `peer`
   kReceive,  ///< from `peer`
   kAwait,
-  kRepeat,     ///< the `peer` entries before it are done `amount` times in all; the next entry holds the count left
+  kRepeat,     ///< the `peer` entries before it are done `amount` times in all
   kMeet,       ///< waits for all members; `peer` is a Seat
   kStart,      ///< an asynchronous collective; `peer` is a Seat
   kMulticast,  ///< on the root, which goes on at once
@@ -50,8 +49,10 @@ enum Role : std::uint8_t { kContributes = 1, kReceives = 2 };
 /// A member's number in its collective, with its Role bits below.
 using Seat = std::int32_t;
 
-constexpr Seat seat_of(Int member, int roles = 0) { return static_cast<Seat>(member) * 4 + roles; }
-constexpr collectives::Member member_in(Seat seat) { return seat / 4; }
+inline constexpr Seat kSeatsOfMember = 4;
+
+constexpr Seat seat_of(Int member, int roles = 0) { return static_cast<Seat>(member) * kSeatsOfMember + roles; }
+constexpr collectives::Member member_in(Seat seat) { return seat / kSeatsOfMember; }
 
 /// What the members of a collective agree on. They are processors, and count from 0 in ascending order.
 struct Collective {
@@ -133,7 +134,19 @@ struct Action {
   bool is_watched = false;  ///< it logs a value that a loop with UNTIL tests
 };
 
+struct Entry {
+  bool operator==(const Entry&) const = default;
+
+  std::uint32_t operation;
+  std::int32_t offset;  ///< see Operation::peer_in
+};
+
 struct Operation {
+  /// Peers are stored from the processor's point of view, so that the plans of a regular pattern are equal.
+  [[nodiscard]] std::int32_t peer_in(Entry entry, std::int32_t processor) const {
+    return entry.offset + peer_stride * processor;
+  }
+
   /// Null unless the detail has just that type.
   template <typename Detail>
   [[nodiscard]] Detail* get() const {
@@ -161,9 +174,10 @@ struct Operation {
   Verb verb{};
   EventKind event{};
   bool asynchronous = false;
-  bool is_handled = false;  ///< a message that is touched or verified
+  bool is_handled = false;       ///< a message that is touched or verified
+  std::uint8_t peer_stride = 0;  ///< filled in by the writer; 0 unless `peer` is a task or a Seat
   SiteId site = 0;
-  std::int32_t tag = 0;  ///< for an assignment: where the evicted task has gone
+  std::int32_t tag = 0;  ///< for an assignment: where the evicted task has gone; for a loop's end: its level
   NameId name = kUnnamed;
   Int amount = 0;  ///< as in Event; for an assignment: the evicted task
   Pace pace;       ///< filled in by the scheduler
@@ -173,33 +187,22 @@ struct Operation {
       detail;
 };
 
-struct Entry {
-  std::uint32_t operation;
-  std::int32_t peer;
+/// Of a piece's entries.
+struct Stretch {
+  std::uint32_t begin = 0;
+  std::uint32_t end = 0;
 };
 
-/// The entry after a kRepeat is a counter.
-inline Int count_in(const Entry& entry) {
-  Int count = 0;
-  std::memcpy(&count, &entry, sizeof(count));
-  return count;
-}
-
-inline Entry counter_of(Int count) {
-  Entry entry{};
-  std::memcpy(&entry, &count, sizeof(count));
-  return entry;
-}
-
-/// A stretch of the program. No loop crosses its edges.
+/// A part of the program. No loop crosses its edges.
 struct Piece {
   std::vector<Operation> operations;
-  std::vector<Entry> entries;           ///< processor 0's, then processor 1's, ...
-  std::vector<std::uint32_t> starts;    ///< of each processor's entries, and their end
+  std::vector<Entry> entries;
+  std::vector<Stretch> stretches;       ///< by processor; several may have the same
   std::uint32_t sentence = UINT32_MAX;  ///< in which the next piece starts, if there is one
 
   [[nodiscard]] std::size_t bytes() const {
-    return operations.size() * sizeof(Operation) + entries.size() * sizeof(Entry) + starts.size() * sizeof(starts[0]);
+    return operations.size() * sizeof(Operation) + entries.capacity() * sizeof(Entry) +
+           stretches.size() * sizeof(Stretch);
   }
 };
 

@@ -16,15 +16,4 @@ void Flights::set_huge_size(FlightId id, Int size) {
   (*this)[id].capped_size = Flight::kHuge;
 }
 
-void Flights::grow() {
-  const std::size_t first = capacity();
-  if (first + kChunkSize > UINT32_MAX) {
-    throw Error("more than 4 billion messages are in flight at once");
-  }
-  chunks_.push_back(std::make_unique<std::array<Flight, kChunkSize>>());
-  free_.resize(capacity() / 64, ~std::uint64_t{0});
-  free_[0] &= ~(std::uint64_t{1} << kNoFlight);
-  room_ += kChunkSize - kSparePlaces;
-}
-
 }  // namespace parlance::interpret

@@ -34,24 +34,24 @@ std::vector<Piece> plan_of(const ir::Program& program, const PlanCase& wanted, M
   return pieces;
 }
 
-void write_out(const Piece& piece, std::size_t begin, std::size_t end, const Visit& visit) {
+void write_out(const Piece& piece, std::int32_t processor, std::size_t begin, std::size_t end, const Visit& visit) {
   for (std::size_t i = begin; i < end; ++i) {
     const Entry entry = piece.entries[i];
     const Operation& operation = piece.operations[entry.operation];
     if (operation.verb == Verb::kRepeat) {
       for (Int done = 1; done < operation.amount; ++done) {
-        write_out(piece, i - static_cast<std::size_t>(entry.peer), i, visit);
+        write_out(piece, processor, i - static_cast<std::size_t>(entry.offset), i, visit);
       }
-      ++i;
     } else if (operation.verb != Verb::kEnterWarmups && operation.verb != Verb::kLeaveWarmup) {
-      visit(operation, entry.peer);
+      visit(operation, operation.peer_in(entry, processor));
     }
   }
 }
 
 void write_out(const std::vector<Piece>& pieces, std::size_t processor, const Visit& visit) {
   for (const Piece& piece : pieces) {
-    write_out(piece, piece.starts[processor], piece.starts[processor + 1], visit);
+    const interpret::Stretch own = piece.stretches[processor];
+    write_out(piece, static_cast<std::int32_t>(processor), own.begin, own.end, visit);
   }
 }
 

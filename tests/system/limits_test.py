@@ -42,7 +42,7 @@ IN_SOURCE: dict[str, tuple[str, Callable[[int], str]]] = {
         "runtime/transport/mpi/run.cpp", lambda n: f"more than {n >> 30} GiB of tags"),
     "Operations of one statement": (
         "backends/interpret/evaluate/plan_writer.cpp", lambda n: f"more than 2^{log2(n)} operations"),
-    "Messages in flight": ("backends/interpret/network.cpp", lambda n: f"more than {n / 1e9:g} billion messages"),
+    "Messages in flight": ("backends/interpret/places.cpp", lambda n: f"more than {n / 1e9:g} billion messages"),
     "Collectives pending on all tasks together": (
         "backends/interpret/schedule/mailboxes.h", lambda n: f"kLargestOwner = (1 << {log2(n + 1)}) - 1;"),
     "Memory of a report's simulation": ("tools/parlance/report_prediction.cpp", lambda n: f"ulimit -v {n >> 10};"),

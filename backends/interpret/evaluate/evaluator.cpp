@@ -115,9 +115,10 @@ void Evaluator::add_for(const plan::TaskSet& tasks, Operation operation, std::si
     return;
   }
   operation.site = site_;
+  const bool needs_task = operation.verb == Verb::kPerform;
   const std::uint32_t shared = writer_.share(std::move(operation), extra_bytes);
   for (const Int task : tasks) {
-    writer_.add(processor_of(task), shared, task);
+    writer_.add(processor_of(task), shared, needs_task ? task : 0);
   }
 }
 

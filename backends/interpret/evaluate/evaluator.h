@@ -84,7 +84,8 @@ class Evaluator {
 
   struct Posting {
     std::int32_t processor;
-    Entry entry;
+    std::uint32_t operation;
+    std::int32_t peer;
     Int count;
   };
 
@@ -146,7 +147,7 @@ class Evaluator {
   void prepare(Side& side, const plan::Message& message);
   void prepare(const ir::Transfer& transfer, Sides& sides, bool sends, bool receives);
   void post(const Posting& posting) {
-    writer_.add(posting.processor, posting.entry.operation, posting.entry.peer);
+    writer_.add(posting.processor, posting.operation, posting.peer);
     foresight_.note_communication(posting.processor, sentence_);
     if (posting.count > 1) {
       writer_.repeat_last(posting.processor, posting.count);

@@ -118,11 +118,11 @@ void Evaluator::plan(const ir::Transfer& transfer) {
       const auto sender = static_cast<std::int32_t>(processor_of(sending_task));
       const auto receiver = static_cast<std::int32_t>(processor_of(receiving_task));
       if (sides.receive.count > 0) {
-        post({receiver, {sides.receive.operation, sender}, sides.receive.count});
+        post({receiver, sides.receive.operation, sender, sides.receive.count});
       }
       // They follow all receives.
       if (sides.send.count > 0) {
-        sends_.push_back({sender, {sides.send.operation, receiver}, sides.send.count});
+        sends_.push_back({sender, sides.send.operation, receiver, sides.send.count});
       }
       if (ledger_.active()) {
         enter_in_ledger(sides.send, sender, receiver, sides.are_paired);

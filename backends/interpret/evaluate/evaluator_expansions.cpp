@@ -77,7 +77,7 @@ void Evaluator::expand(Operation call, std::shared_ptr<Expansion> expansion, Int
     const auto processor = static_cast<std::int32_t>(processor_of(task));
     const Handled handled = touching_takes_time() ? share_of(task, member) : Handled();
     handle(processor, handled.before, false);
-    post({processor, {operation, seat_of(member)}, 1});
+    post({processor, operation, seat_of(member), 1});
     handle(processor, handled.after, call.asynchronous);
     if (call.asynchronous && ledger_.active()) {
       ledger_.post(processor, call.name, Ledger::kCollectives, count);

@@ -24,7 +24,7 @@ void Evaluator::meet(Operation call, Meeting meeting, Int count, const std::func
   const std::uint32_t operation = writer_.share(call, bytes_of(*shared));
   for_each_active(shared->members, [&](Int task, collectives::Member member) {
     const auto processor = static_cast<std::int32_t>(processor_of(task));
-    post({processor, {operation, seat_of(member, role_of(task))}, count});
+    post({processor, operation, seat_of(member, role_of(task)), count});
     if (call.asynchronous && ledger_.active()) {
       ledger_.post(processor, call.name, Ledger::kCollectives, count);
     }
@@ -102,14 +102,14 @@ void Evaluator::multicast_from(const plan::MulticastSender& sender) {
   const std::uint32_t listen = writer_.share(call);
   for_each_active(meeting.members, [&](Int task, collectives::Member) {
     if (task != sender.task) {
-      post({static_cast<std::int32_t>(processor_of(task)), {listen, root}, count});
+      post({static_cast<std::int32_t>(processor_of(task)), listen, root, count});
     }
   });
   if (is_active(sender.task)) {
     const std::size_t bytes = bytes_of(meeting);
     call.verb = Verb::kMulticast;
     call.detail = std::make_shared<Meeting>(std::move(meeting));
-    post({root, {writer_.share(call, bytes), root}, count});
+    post({root, writer_.share(call, bytes), root, count});
   }
 }
 

@@ -1,8 +1,8 @@
 #include "backends/interpret/evaluate/plan_writer.h"
 
-#include <numeric>
 #include <utility>
 
+#include "backends/interpret/evaluate/alike_plans.h"
 #include "runtime/values/error.h"
 
 namespace parlance::interpret {
@@ -10,6 +10,18 @@ namespace {
 
 /// While a piece is sorted, it is held twice, and the array that collects it may be half empty.
 constexpr std::size_t kBytesForEntry = 32;
+
+std::uint8_t peer_stride_of(const Operation& operation) {
+  switch (operation.verb) {
+    case Verb::kPerform:
+    case Verb::kSend:
+    case Verb::kReceive: return 1;
+    case Verb::kStart:
+    case Verb::kCollective: return kSeatsOfMember;
+    case Verb::kMeet: return operation.get<Trials>() == nullptr ? kSeatsOfMember : 0;
+    default: return 0;
+  }
+}
 
 }  // namespace
 
@@ -25,22 +37,38 @@ std::uint32_t PlanWriter::share(Operation operation, std::size_t extra_bytes) {
   if (!keeps_) {
     return 0;
   }
+  operation.peer_stride = peer_stride_of(operation);
   operations_.push_back(std::move(operation));
   return static_cast<std::uint32_t>(operations_.size() - 1);
 }
 
-std::uint32_t PlanWriter::repeat_operation(Int count) {
-  if (keeps_ && (!last_repeat_ || operations_[*last_repeat_].amount != count)) {
-    last_repeat_ = share({.verb = Verb::kRepeat, .amount = count});
+std::uint32_t PlanWriter::repeat_operation(Int count, std::int32_t level) {
+  if (keeps_ &&
+      (!last_repeat_ || operations_[*last_repeat_].amount != count || operations_[*last_repeat_].tag != level)) {
+    last_repeat_ = share({.verb = Verb::kRepeat, .tag = level, .amount = count});
   }
   return last_repeat_.value_or(0);
 }
 
+std::int32_t PlanWriter::level_of_loop_from(std::size_t start) const {
+  std::size_t level = loop_ends_.size();
+  while (level > 0 && loop_ends_[level - 1] <= start) {
+    --level;
+  }
+  return static_cast<std::int32_t>(level);
+}
+
+void PlanWriter::note_end_of_loop(std::int32_t level) {
+  const auto index = static_cast<std::size_t>(level);
+  loop_ends_.resize(std::max(loop_ends_.size(), index + 1));
+  loop_ends_[index] = added_;
+}
+
 void PlanWriter::repeat_last(Int processor, Int count) {
   if (count > 1) {
-    push(processor, {repeat_operation(count), 1});
-    push(processor, counter_of(count));
-    earlier_work_ += 2 * static_cast<double>(count) - 3;
+    push(processor, repeat_operation(count, 0), 1);
+    note_end_of_loop(0);
+    earlier_work_ += 2 * static_cast<double>(count) - 2;
   }
 }
 
@@ -60,15 +88,16 @@ void PlanWriter::repeat_since(const Position& start, Int count) {
     return;
   }
   measure_since(start.entries);
+  const std::int32_t level = level_of_loop_from(start.entries);
   const std::size_t end = unsorted_.size();
   for (std::size_t i = start.entries; keeps_ && i < end; ++i) {
     const std::int32_t processor = unsorted_[i].processor;
     if (const std::uint32_t length = std::exchange(lengths_[static_cast<std::size_t>(processor)], 0)) {
-      push(processor, {repeat_operation(count), static_cast<std::int32_t>(length)});
-      push(processor, counter_of(count));
-      earlier_work_ += static_cast<double>(count) - 2;
+      push(processor, repeat_operation(count, level), static_cast<std::int32_t>(length));
+      earlier_work_ += static_cast<double>(count) - 1;
     }
   }
+  note_end_of_loop(level);
 }
 
 void PlanWriter::begin_batches(const plan::TaskSet& processors, Operation begin, Operation meeting) {
@@ -85,17 +114,18 @@ void PlanWriter::begin_batches(const plan::TaskSet& processors, Operation begin,
 // Both ends of the loop learn the length of its body.
 void PlanWriter::end_batches(const plan::TaskSet& processors) {
   const std::size_t start = *std::exchange(batch_start_, std::nullopt);
-  const std::uint32_t end = share({.verb = Verb::kEndBatch});
+  const std::int32_t level = level_of_loop_from(start);
+  const std::uint32_t end = share({.verb = Verb::kEndBatch, .tag = level});
   measure_since(start);
   std::size_t meeting = start - static_cast<std::size_t>(processors.size());
   for (const Int processor : processors) {
     const auto length = static_cast<std::int32_t>(std::exchange(lengths_[static_cast<std::size_t>(processor)], 0));
     if (keeps_) {
-      unsorted_[meeting++].entry.peer = length;
+      unsorted_[meeting++].peer = length;
     }
-    push(processor, {end, length});
-    push(processor, counter_of(0));
+    push(processor, end, length);
   }
+  note_end_of_loop(level);
 }
 
 void PlanWriter::join_warmups(Int processor) {
@@ -110,14 +140,14 @@ void PlanWriter::join_warmups(Int processor) {
   if (keeps_ && (!last_entrance_ || operations_[*last_entrance_].amount != depth)) {
     last_entrance_ = share({.verb = Verb::kEnterWarmups, .amount = depth});
   }
-  push(processor, {last_entrance_.value_or(0), 0});
+  push(processor, last_entrance_.value_or(0), 0);
 }
 
 void PlanWriter::end_warmup() {
   const std::uint32_t leave = share({.verb = Verb::kLeaveWarmup});
   for (const std::int32_t processor : warmups_.back()) {
     --warmup_depths_[static_cast<std::size_t>(processor)];
-    push(processor, {leave, 0});
+    push(processor, leave, 0);
   }
   warmups_.pop_back();
 }
@@ -145,6 +175,7 @@ void PlanWriter::drop() {
   // Assigning {} would keep their memory.
   operations_ = std::vector<Operation>();
   unsorted_ = std::vector<Unsorted>();
+  lengths_ = std::vector<std::uint32_t>();
 }
 
 void PlanWriter::overflow() {
@@ -158,20 +189,24 @@ void PlanWriter::overflow() {
 Piece PlanWriter::sorted() {
   Piece piece{.operations = std::move(operations_),
               .entries = std::vector<Entry>(unsorted_.size()),
-              .starts = std::vector<std::uint32_t>(num_tasks_ + 2)};
-  // Counted two places up, so that filling moves each start to where it belongs.
+              .stretches = std::vector<Stretch>(num_tasks_)};
   for (const Unsorted& item : unsorted_) {
-    ++piece.starts[static_cast<std::size_t>(item.processor) + 2];
+    ++piece.stretches[static_cast<std::size_t>(item.processor)].end;
   }
-  std::partial_sum(piece.starts.begin(), piece.starts.end(), piece.starts.begin());
+  std::uint32_t begin = 0;
+  for (Stretch& stretch : piece.stretches) {
+    begin += std::exchange(stretch, {begin, begin}).end;
+  }
   for (const Unsorted& item : unsorted_) {
-    piece.entries[piece.starts[static_cast<std::size_t>(item.processor) + 1]++] = item.entry;
+    piece.entries[piece.stretches[static_cast<std::size_t>(item.processor)].end++] = {
+        item.operation, item.peer - piece.operations[item.operation].peer_stride * item.processor};
   }
-  piece.starts.pop_back();
+  merge_alike_plans(piece);
 
   earlier_work_ = work();
   operations_.clear();
   unsorted_.clear();
+  loop_ends_.clear();
   added_ = weight_ = stretch_start_ = 0;
   last_repeat_ = last_entrance_ = std::nullopt;
   ++pieces_;

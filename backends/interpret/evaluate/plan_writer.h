@@ -34,7 +34,7 @@ class PlanWriter {
     if (!warmups_.empty()) [[unlikely]] {
       join_warmups(processor);
     }
-    push(processor, {operation, static_cast<std::int32_t>(peer)});
+    push(processor, operation, static_cast<std::int32_t>(peer));
   }
 
   /// The processor does its last entry `count` times in all.
@@ -75,15 +75,16 @@ class PlanWriter {
  private:
   struct Unsorted {
     std::int32_t processor;
-    Entry entry;
+    std::uint32_t operation;
+    std::int32_t peer;
   };
 
-  void push(Int processor, Entry entry) {
+  void push(Int processor, std::uint32_t operation, std::int32_t peer) {
     if (++added_ % kCheckInterval == 0) [[unlikely]] {
       check_stretch();
     }
     if (keeps_) {
-      unsorted_.push_back({static_cast<std::int32_t>(processor), entry});
+      unsorted_.push_back({static_cast<std::int32_t>(processor), operation, peer});
     }
   }
 
@@ -94,7 +95,11 @@ class PlanWriter {
   void overflow();
   void drop();
   void join_warmups(Int processor);
-  std::uint32_t repeat_operation(Int count);
+  std::uint32_t repeat_operation(Int count, std::int32_t level);
+
+  /// One above those of the loops in it, so that no two that a processor is in have the same.
+  [[nodiscard]] std::int32_t level_of_loop_from(std::size_t start) const;
+  void note_end_of_loop(std::int32_t level);
   Piece sorted();
 
   std::size_t num_tasks_;
@@ -110,6 +115,7 @@ class PlanWriter {
   std::uint64_t pieces_ = 0;
   double earlier_work_ = 0;
   std::optional<std::uint32_t> last_repeat_;
+  std::vector<std::size_t> loop_ends_;              ///< of the last loop of each level
   std::vector<std::uint32_t> lengths_;              ///< by processor; all 0 between uses
   std::vector<std::vector<std::int32_t>> warmups_;  ///< who has entered each
   std::vector<std::uint16_t> warmup_depths_;

@@ -21,11 +21,19 @@ Board::Board(const ir::Program& program, const Setup& setup, const Budget& budge
 
 bool Board::look_for_entries(std::int32_t processor, Task& task) {
   while (task.at == task.end && task.piece < first_piece_ + pieces_.size()) {
-    Piece& piece = pieces_[task.piece++ - first_piece_];
-    task.at = piece.entries.data() + piece.starts[static_cast<std::size_t>(processor)];
-    task.end = piece.entries.data() + piece.starts[static_cast<std::size_t>(processor) + 1];
+    const Piece& piece = pieces_[task.piece++ - first_piece_];
+    const Stretch stretch = piece.stretches[static_cast<std::size_t>(processor)];
+    task.at = piece.entries.data() + stretch.begin;
+    task.end = piece.entries.data() + stretch.end;
   }
   return task.at != task.end;
+}
+
+void Board::add_loop_counters(std::size_t levels) {
+  budget_.require(static_cast<double>(levels * tasks_.size() * sizeof(Int)), "the counters of loops");
+  while (loop_counters_.size() < levels) {
+    loop_counters_.emplace_back(tasks_.size());
+  }
 }
 
 void Board::drop_finished_pieces() {
@@ -58,17 +66,17 @@ void Board::pass_boundary(std::int32_t processor, Task& task, const Operation& o
     setup_.listener->on_loop_edge(edge);
   } else if (operation.verb == Verb::kEnterWarmups) {
     for (; task.warmups < static_cast<std::uint16_t>(operation.amount); ++task.warmups) {
-      save(task, task.before_warmup);
+      save(task, stacks_of(processor).before_warmup);
     }
   } else {
     --task.warmups;
-    resume(task, task.before_warmup);
+    resume(task, stacks_of(processor).before_warmup);
   }
 }
 
 void Board::act_locally(std::int32_t processor, Task& task, const Operation& operation) {
   if (operation.verb == Verb::kPerform) {
-    performer_.perform(*operation.get<const Action>(), processor, task.at->peer, task.counts,
+    performer_.perform(*operation.get<const Action>(), processor, peer_of(processor), task.counts,
                        microseconds(task.next_post() - task.counts.origin));
   } else if (operation.event == EventKind::kAggregate) {
     performer_.aggregate(processor, operation.site, false);
@@ -79,13 +87,18 @@ void Board::act_locally(std::int32_t processor, Task& task, const Operation& ope
   } else if (operation.event == EventKind::kReset) {
     task.counts = {.origin = task.next_post()};
   } else if (operation.event == EventKind::kStore) {
-    save(task, task.stored);
+    save(task, stacks_of(processor).stored);
   } else if (operation.event == EventKind::kRestore) {
-    if (task.stored == 0) {
+    if (stacks_of(processor).stored == 0) {
       plan::refuse_restore();
     }
-    resume(task, task.stored);
+    resume(task, stacks_of(processor).stored);
   }
+}
+
+Board::Stacks& Board::stacks_of(std::int32_t processor) {
+  stacks_.resize(tasks_.size());
+  return stacks_[static_cast<std::size_t>(processor)];
 }
 
 void Board::save(Task& task, std::uint32_t& stack) {

@@ -53,6 +53,12 @@ class Board {
     return operations_of(task)[task.at->operation];
   }
 
+  /// Of the entry that the processor is in.
+  [[nodiscard]] std::int32_t peer_of(std::int32_t processor) const {
+    const Task& task = tasks_[static_cast<std::size_t>(processor)];
+    return operation_of(task).peer_in(*task.at, processor);
+  }
+
   [[nodiscard]] const PendingCollectives& shares() const { return shares_; }
   [[nodiscard]] const CallOrder& call_order() const { return call_order_; }
   void for_each_pending(std::int32_t processor, const std::function<void(NameId, const Pending&)>& visit) const;
@@ -165,11 +171,20 @@ class Board {
   /// Returns when it finished.
   Time take_share(ShareId id);
 
+  /// Of the loop with that end. It is 0 while the processor is outside.
+  Int& counter_of(std::int32_t processor, const Operation& end) {
+    const auto level = static_cast<std::size_t>(end.tag);
+    if (level >= loop_counters_.size()) [[unlikely]] {
+      add_loop_counters(level + 1);
+    }
+    return loop_counters_[level][static_cast<std::size_t>(processor)];
+  }
+
   /// At a kRepeat. It leaves `at` one short of the next entry, as the others do.
-  static void repeat(Task& task, Int count) {
-    const Int left = count_in(task.at[1]) - 1;
-    task.at[1] = counter_of(left > 0 ? left : count);
-    task.at += left > 0 ? -task.at->peer - 1 : 1;
+  void repeat(std::int32_t processor, Task& task, const Operation& end) {
+    Int& done = counter_of(processor, end);
+    done = done + 1 < end.amount ? done + 1 : 0;
+    task.at -= done > 0 ? task.at->offset + 1 : 0;
   }
 
   void note_mismatch(std::int32_t receiver, const Posting& send, const Posting& receive);
@@ -184,6 +199,13 @@ class Board {
   void publish(std::int32_t processor, Entry entry, const Operation& operation, Time posted,
                std::optional<Time> done) const;
 
+  /// The tops of a processor's two stacks of counters; 0 if empty.
+  struct Stacks {
+    std::uint32_t stored = 0;
+    std::uint32_t before_warmup = 0;
+  };
+
+  Stacks& stacks_of(std::int32_t processor);
   void save(Task& task, std::uint32_t& stack);
   void resume(Task& task, std::uint32_t& stack);
 
@@ -207,10 +229,13 @@ class Board {
   };
 
   bool look_for_entries(std::int32_t processor, Task& task);
+  void add_loop_counters(std::size_t levels);
 
   Pulse pulse_;
   std::deque<Piece> pieces_;
   std::uint32_t first_piece_ = 0;
+  std::vector<std::vector<Int>> loop_counters_;  ///< by level and processor
+  std::vector<Stacks> stacks_;                   ///< empty until one is used
   std::vector<Saved> saved_{1};
   std::uint32_t free_saved_ = 0;
   std::map<SiteId, std::vector<Int>> touch_cursors_;

@@ -43,6 +43,7 @@ void describe(const Collective& collective, const Operation& operation, Seat sea
 void Board::publish(std::int32_t processor, Entry entry, const Operation& operation, Time posted,
                     std::optional<Time> done) const {
   const Task& task = tasks_[static_cast<std::size_t>(processor)];
+  const std::int32_t peer = operation.peer_in(entry, processor);
   Event event{.kind = operation.event,
               .asynchronous = operation.asynchronous,
               .completed = done.has_value(),
@@ -54,18 +55,18 @@ void Board::publish(std::int32_t processor, Entry entry, const Operation& operat
               .posted = posted,
               .done = done.value_or(posted)};
   if (operation.verb == Verb::kSend || operation.verb == Verb::kReceive) {
-    event.peer = entry.peer;
+    event.peer = peer;
     event.tag = operation.tag;
     event.sequence = sequence_of(static_cast<std::size_t>(processor));
   } else if (operation.verb == Verb::kListen) {
-    event.peer = entry.peer;
+    event.peer = peer;
     event.has_root = true;
   } else if (operation.event == EventKind::kAssignment) {
-    event.peer = entry.peer;
+    event.peer = peer;
     event.evicted_task = std::exchange(event.amount, 0);
     event.evicted_to = operation.tag;
   } else if (const auto* collective = operation.as<Collective>()) {
-    describe(*collective, operation, entry.peer, event);
+    describe(*collective, operation, peer, event);
     event.sequence = operation.asynchronous ? shares_.last_sequence_of(processor) : 0;
   }
   setup_.listener->on_event(event);

@@ -8,7 +8,7 @@
 namespace parlance::interpret {
 
 ShareId Board::start_share(std::int32_t processor, const Task& task, const Operation& operation) {
-  const ShareId id = shares_.start(processor, task.at->peer, operation, task.next_post());
+  const ShareId id = shares_.start(processor, peer_of(processor), operation, task.next_post());
   Pending& pending = pending_of(processor, operation.name);
   pending.note(operation.site);
   ++pending.unmatched;

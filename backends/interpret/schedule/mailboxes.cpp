@@ -27,38 +27,40 @@ void Mailboxes::grow() {
   }
 }
 
-Mailboxes::Index& Mailboxes::chain_for(const Box& box, const Posting& posting) {
-  std::vector<Index>& table = tables_[box.table];
+Mailboxes::Index& Mailboxes::chain_for(const Overflow& overflow, const Posting& posting) {
+  std::vector<Index>& table = tables_[overflow.table];
   return table[(std::uint64_t{hash_of(posting)} * table.size()) >> 32];
 }
 
-Mailboxes::Index* Mailboxes::find_chained(const Box& box, const Posting& posting) {
-  Index* link = &chain_for(box, posting);
+Mailboxes::Index* Mailboxes::find_chained(const Overflow& overflow, const Posting& posting) {
+  Index* link = &chain_for(overflow, posting);
   while (*link != kNone && !is_channel_of(posting, *link)) {
     link = &nodes_[*link].next_channel;
   }
   return *link != kNone ? link : nullptr;
 }
 
-void Mailboxes::add_chained(Box& box, const Posting& posting) {
+void Mailboxes::add_chained(std::int32_t receiver, const Posting& posting) {
+  overflows_.resize(boxes_.size());
+  Overflow& overflow = overflow_of(receiver);
   const auto chain = [&](Index head) {
-    nodes_[head].next_channel = std::exchange(chain_for(box, nodes_[head].posting), head);
+    nodes_[head].next_channel = std::exchange(chain_for(overflow, nodes_[head].posting), head);
   };
-  if (box.table == 0) {
-    box.table = static_cast<std::uint32_t>(tables_.size());
+  if (overflow.table == 0) {
+    overflow.table = static_cast<std::uint32_t>(tables_.size());
     tables_.emplace_back();
   }
-  if (++box.chained > tables_[box.table].size()) {
-    const std::vector<Index> heads = chained_channels_of(box);
-    tables_[box.table].assign(3 * heads.size() + 16, kNone);
+  if (++overflow.chained > tables_[overflow.table].size()) {
+    const std::vector<Index> heads = chained_channels_of(overflow);
+    tables_[overflow.table].assign(3 * heads.size() + 16, kNone);
     std::ranges::for_each(heads, chain);
   }
   chain(allocate(posting));
 }
 
-std::vector<Mailboxes::Index> Mailboxes::chained_channels_of(const Box& box) const {
+std::vector<Mailboxes::Index> Mailboxes::chained_channels_of(const Overflow& overflow) const {
   std::vector<Index> heads;
-  for (Index head : tables_[box.table]) {
+  for (Index head : tables_[overflow.table]) {
     for (; head != kNone; head = nodes_[head].next_channel) {
       heads.push_back(head);
     }
@@ -74,7 +76,9 @@ void Mailboxes::for_each(const std::function<void(std::int32_t, const Posting&)>
       }
     };
     std::ranges::for_each(boxes_[receiver].slots, visit_channel);
-    std::ranges::for_each(chained_channels_of(boxes_[receiver]), visit_channel);
+    if (!overflows_.empty()) {
+      std::ranges::for_each(chained_channels_of(overflows_[receiver]), visit_channel);
+    }
   }
 }
 

@@ -56,10 +56,10 @@ class Mailboxes {
         return match;
       }
     }
-    if (box.chained > 0) [[unlikely]] {
-      if (Index* const head = find_chained(box, posting)) {
+    if (!overflows_.empty() && overflow_of(receiver).chained > 0) [[unlikely]] {
+      if (Index* const head = find_chained(overflow_of(receiver), posting)) {
         const Match match = meet(*head, posting);
-        box.chained -= match.emptied ? 1 : 0;
+        overflow_of(receiver).chained -= match.emptied ? 1 : 0;
         return match;
       }
     }
@@ -68,7 +68,7 @@ class Mailboxes {
       box.slots[static_cast<std::size_t>(slot)] = allocate(posting);
       box.marks |= mark << (8 * slot);
     } else {
-      add_chained(box, posting);
+      add_chained(receiver, posting);
     }
     return {.queued = 1};
   }
@@ -93,10 +93,14 @@ class Mailboxes {
   };
 
   /// A receiver's channels. Eight are found by a byte of their hash, without a visit to the others' nodes, each of
-  /// which would miss the cache. The rest are in the chains of a hash table.
+  /// which would miss the cache.
   struct Box {
     std::uint64_t marks = 0;  ///< a byte for each slot; 0 if it is free
     std::array<Index, 8> slots{};
+  };
+
+  /// The rest are in the chains of a hash table.
+  struct Overflow {
     std::uint32_t chained = 0;
     std::uint32_t table = 0;  ///< 0 if it has none
   };
@@ -165,13 +169,15 @@ class Mailboxes {
   }
 
   void grow();
-  Index& chain_for(const Box& box, const Posting& posting);
-  Index* find_chained(const Box& box, const Posting& posting);
-  void add_chained(Box& box, const Posting& posting);
-  [[nodiscard]] std::vector<Index> chained_channels_of(const Box& box) const;
+  Overflow& overflow_of(std::int32_t receiver) { return overflows_[static_cast<std::size_t>(receiver)]; }
+  Index& chain_for(const Overflow& overflow, const Posting& posting);
+  Index* find_chained(const Overflow& overflow, const Posting& posting);
+  void add_chained(std::int32_t receiver, const Posting& posting);
+  [[nodiscard]] std::vector<Index> chained_channels_of(const Overflow& overflow) const;
 
   const Budget& budget_;
   std::vector<Box> boxes_;
+  std::vector<Overflow> overflows_;         ///< empty until one box is full
   std::vector<Node> nodes_;                 ///< the first is not used
   std::vector<std::vector<Index>> tables_;  ///< likewise
   Index free_ = kNone;

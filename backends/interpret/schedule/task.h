@@ -53,8 +53,8 @@ struct Task {
 
   [[nodiscard]] Time next_post() const { return done + gap; }
 
-  Entry* at = nullptr;
-  Entry* end = nullptr;
+  const Entry* at = nullptr;
+  const Entry* end = nullptr;
   Time done = 0;            ///< its last event
   Time released = 0;        ///< on a machine: the end of its blocking send
   std::uint32_t piece = 0;  ///< the next that it has not begun
@@ -66,10 +66,6 @@ struct Task {
 
   Pending pending;  ///< without a name
   Counts counts;
-
-  // The tops of two stacks in Board::saved_; 0 if empty.
-  std::uint32_t stored = 0;
-  std::uint32_t before_warmup = 0;
 };
 
 }  // namespace parlance::interpret

@@ -59,9 +59,8 @@ void TickScheduler::drain() {
     next = processor + 1;
     if (tasks_.size() <= kMostTasksInFamiliarOrder) {
       const bool waits_for_peer = task.state == Task::kBlocked && has_one_peer(operation_of(task));
-      next = waits_for_peer && ready_.contains(static_cast<std::size_t>(task.at->peer))
-                 ? static_cast<std::size_t>(task.at->peer)
-                 : 0;
+      const std::size_t peer = waits_for_peer ? static_cast<std::size_t>(peer_of(current_)) : 0;
+      next = ready_.contains(peer) ? peer : 0;
     }
   }
 }
@@ -119,7 +118,7 @@ inline bool TickScheduler::start(std::int32_t processor, Task& task, const Opera
       }
       finish_waiting(processor, task, operation, task.pending.last_arrival);
       break;
-    case Verb::kRepeat: repeat(task, operation.amount); break;
+    case Verb::kRepeat: repeat(processor, task, operation); break;
     case Verb::kMulticast: multicast(processor, task, operation); break;
     case Verb::kStart: start_collective(processor, task, operation); break;
     case Verb::kShareTable:
@@ -156,7 +155,7 @@ inline bool TickScheduler::deliver(std::int32_t receiver, const Posting& send, T
 }
 
 inline bool TickScheduler::send(std::int32_t processor, Task& task, const Operation& operation) {
-  const std::int32_t receiver = task.at->peer;
+  const std::int32_t receiver = operation.peer_in(*task.at, processor);
   const int waiting = !operation.pace.waits_for_receive ? 0
                       : operation.asynchronous          ? Posting::kAwaited
                                                         : Posting::kBlocks;
@@ -186,7 +185,7 @@ inline bool TickScheduler::send(std::int32_t processor, Task& task, const Operat
 }
 
 inline bool TickScheduler::receive(std::int32_t processor, Task& task, const Operation& operation) {
-  const Posting posting{task.at->peer,
+  const Posting posting{operation.peer_in(*task.at, processor),
                         operation.tag,
                         operation.site,
                         operation.asynchronous ? Posting::kAwaited : Posting::kBlocks,
@@ -229,7 +228,7 @@ inline bool TickScheduler::receive(std::int32_t processor, Task& task, const Ope
 
 inline void TickScheduler::finish_waiting(std::int32_t processor, Task& task, const Operation& operation,
                                           Time released) {
-  bool is_idle = operation.verb == Verb::kMeet && (task.at->peer & kReceives) == 0;
+  bool is_idle = operation.verb == Verb::kMeet && (operation.peer_in(*task.at, processor) & kReceives) == 0;
   if (operation.verb == Verb::kReceive) {
     count_received(task, operation.amount);
   } else if (operation.verb == Verb::kAwait) {
@@ -245,17 +244,17 @@ inline void TickScheduler::finish_waiting(std::int32_t processor, Task& task, co
 
 [[gnu::noinline]] bool TickScheduler::meet(std::int32_t processor, Task& task, const Operation& operation) {
   Meeting& meeting = *operation.get<Meeting>();
-  if (meeting.attendance.add(task.at->peer, task.next_post()) < meeting.members.size()) {
+  if (meeting.attendance.add(peer_of(processor), task.next_post()) < meeting.members.size()) {
     return false;
   }
   const Time delivered = delivery_of(meeting, std::exchange(meeting.attendance, {}));
-  const auto time_for = [&](const Task& member) { return (member.at->peer & kReceives) != 0 ? delivered : 0; };
+  const auto time_for = [&](std::int32_t member) { return (peer_of(member) & kReceives) != 0 ? delivered : 0; };
   for (const Int member : meeting.members) {
     if (member != processor) {
-      release(static_cast<std::int32_t>(member), time_for(tasks_[static_cast<std::size_t>(member)]));
+      release(static_cast<std::int32_t>(member), time_for(static_cast<std::int32_t>(member)));
     }
   }
-  finish_waiting(processor, task, operation, time_for(task));
+  finish_waiting(processor, task, operation, time_for(processor));
   return true;
 }
 

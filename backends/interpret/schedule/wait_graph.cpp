@@ -37,7 +37,7 @@ void WaitGraph::add_waits_in_meetings() {
     }
     const Operation& operation = board_.operation_of(task);
     const Wait wait{static_cast<std::int32_t>(processor),
-                    task.at->peer,
+                    board_.peer_of(static_cast<std::int32_t>(processor)),
                     operation.site,
                     operation.event,
                     false,

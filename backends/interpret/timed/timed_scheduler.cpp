@@ -31,7 +31,8 @@ TimedScheduler::TimedScheduler(const ir::Program& program, const Setup& setup, N
       follows_messages_(setup.finds_critical_path || setup.message_listener != nullptr),
       errands_(tasks_.size()),
       stamps_(setup.listener != nullptr ? tasks_.size() : 0),
-      named_inboxes_(setup.tasks, program.operation_names.size(), budget) {
+      named_inboxes_(setup.tasks, program.operation_names.size(), budget),
+      bytes_to_handle_(setup.tasks, program.operation_names.size(), budget) {
   if (setup.finds_critical_path) {
     budget.require(static_cast<double>(3 * kBytesOfPath * tasks_.size()), "the critical path");
     paths_.emplace(setup.tasks);
@@ -166,9 +167,9 @@ inline bool TimedScheduler::start(std::int32_t processor, Task& task, const Oper
     case Verb::kAwait: return can_end_await(processor, task, operation) && finish(processor, task, operation);
     case Verb::kCollective:
       cursors_.resize(tasks_.size());
-      cursors_[static_cast<std::size_t>(processor)] = {{member_in(task.at->peer)}};
+      cursors_[static_cast<std::size_t>(processor)] = {{member_in(operation.peer_in(*task.at, processor))}};
       return continue_collective(processor, task, operation);
-    case Verb::kRepeat: repeat(task, operation.amount); return true;
+    case Verb::kRepeat: repeat(processor, task, operation); return true;
     default: return act(processor, task, operation);
   }
 }
@@ -179,14 +180,15 @@ inline bool TimedScheduler::start_message(std::int32_t processor, Task& task, co
                                                      : Waiter::kName;
   const NameId name = operation.name & Posting::kLargestOwner;
   const Int size = operation.amount;
+  const std::int32_t peer = operation.peer_in(*task.at, processor);
   if (operation.verb == Verb::kSend) {
     if (operation.is_handled) {
       handle(processor, task, operation.site, size);
     }
     count_sent(task, size);
-    post_send(task.at->peer, {processor, operation.tag, operation.site, Posting::kIsSend, name, size}, waiter);
+    post_send(peer, {processor, operation.tag, operation.site, Posting::kIsSend, name, size}, waiter);
   } else {
-    post_receive(processor, {task.at->peer, operation.tag, operation.site, 0, name, size}, waiter);
+    post_receive(processor, {peer, operation.tag, operation.site, 0, name, size}, waiter);
   }
   if (!operation.asynchronous) {
     return errands_of(processor).unfinished_in_call == 0 && finish(processor, task, operation);
@@ -198,7 +200,9 @@ inline bool TimedScheduler::start_message(std::int32_t processor, Task& task, co
   } else {
     ++pending.receives;
     count_bytes(pending.bytes, size);
-    inbox_of(processor, name).bytes_to_handle += operation.is_handled ? size : 0;
+    if (operation.is_handled) {
+      count_bytes(bytes_to_handle_.of(processor, name), size);
+    }
   }
   complete(processor, task, operation);
   return true;
@@ -246,7 +250,7 @@ bool TimedScheduler::continue_collective(std::int32_t processor, Task& task, con
 
 // ---- Messages
 
-inline void TimedScheduler::post_send(std::int32_t receiver, Posting posting, Waiter waiter) {
+inline void TimedScheduler::post_send(std::int32_t receiver, Posting&& posting, Waiter waiter) {
   Task& task = task_of(posting.sender);
   spend(posting.sender, task, posting.site, &PathShare::overhead, costs_.send);
   waiter == Waiter::kCall ? void(++errands_of(posting.sender).unfinished_in_call)
@@ -254,7 +258,7 @@ inline void TimedScheduler::post_send(std::int32_t receiver, Posting posting, Wa
   enter_send(receiver, posting, waiter, task.done, posting.sender);
 }
 
-void TimedScheduler::enter_send(std::int32_t receiver, Posting posting, Waiter waiter, Time ready,
+void TimedScheduler::enter_send(std::int32_t receiver, Posting& posting, Waiter waiter, Time ready,
                                 PathTracker::Clock clock) {
   count_in_totals(posting.size);
   if (flights_.is_full()) [[unlikely]] {
@@ -289,13 +293,13 @@ void TimedScheduler::enter_send(std::int32_t receiver, Posting posting, Waiter w
   }
 }
 
-inline void TimedScheduler::post_receive(std::int32_t receiver, Posting posting, Waiter waiter) {
+inline void TimedScheduler::post_receive(std::int32_t receiver, Posting&& posting, Waiter waiter) {
   waiter == Waiter::kCall ? void(++errands_of(receiver).unfinished_in_call)
                           : void(++pending_of(receiver, posting.owner).unmatched);
   enter_receive(receiver, posting, waiter, task_of(receiver).done, receiver);
 }
 
-void TimedScheduler::enter_receive(std::int32_t receiver, Posting posting, Waiter waiter, Time posted,
+void TimedScheduler::enter_receive(std::int32_t receiver, Posting& posting, Waiter waiter, Time posted,
                                    PathTracker::Clock clock) {
   if (paths_ && posting.size > costs_.eager_limit) [[unlikely]] {
     paths_->on_awaited_receive(receiver, posting.sender, posting.tag, clock);
@@ -453,11 +457,10 @@ inline void TimedScheduler::end_await(std::int32_t processor, Task& task, const 
     end_awaiting_names(processor, task, operation);
     return;
   }
-  Inbox& inbox = errands_of(processor).inbox;
-  empty_into_arrivals(inbox);
+  empty_into_arrivals(errands_of(processor).inbox);
   take_arrivals(processor, task, operation.site);
   wait_for_ends(processor, task, Waiter::kAwait);
-  handle(processor, task, operation.site, std::exchange(inbox.bytes_to_handle, 0));
+  handle(processor, task, operation.site, take_bytes_to_handle(processor, kUnnamed));
   count_awaited(task, task.pending);
 }
 

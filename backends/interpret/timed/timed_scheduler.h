@@ -1,6 +1,7 @@
 #pragma once
 
 #include <queue>
+#include <utility>
 
 #include "backends/interpret/evaluate/foresight.h"
 #include "backends/interpret/schedule/board.h"
@@ -33,7 +34,6 @@ class TimedScheduler final : public Board {
   /// What a processor has beside a Pending.
   struct Inbox {
     FlightId first = kNoFlight;  ///< of those that have arrived, chained by their first links
-    Int bytes_to_handle = 0;     ///< at the AWAIT
   };
 
   /// What a processor has beside its Task. A call is a blocking operation or one step of a collective.
@@ -85,6 +85,10 @@ class TimedScheduler final : public Board {
     return errands_of(processor).inbox;
   }
 
+  Int take_bytes_to_handle(std::int32_t processor, NameId name) {
+    return bytes_to_handle_.is_used(name) ? std::exchange(bytes_to_handle_.of(processor, name), 0) : 0;
+  }
+
   void drain();
   bool take_next_event();
   void advance(std::int32_t processor, Task& task);
@@ -100,10 +104,11 @@ class TimedScheduler final : public Board {
   bool start_message(std::int32_t processor, Task& task, const Operation& operation);
   bool continue_collective(std::int32_t processor, Task& task, const Operation& operation);
 
-  void post_send(std::int32_t receiver, Posting posting, Waiter waiter);
-  void post_receive(std::int32_t receiver, Posting posting, Waiter waiter);
-  void enter_send(std::int32_t receiver, Posting posting, Waiter waiter, Time ready, PathTracker::Clock clock);
-  void enter_receive(std::int32_t receiver, Posting posting, Waiter waiter, Time posted, PathTracker::Clock clock);
+  void post_send(std::int32_t receiver, Posting&& posting, Waiter waiter);
+  void post_receive(std::int32_t receiver, Posting&& posting, Waiter waiter);
+  // These fill in the rest of the posting.
+  void enter_send(std::int32_t receiver, Posting& posting, Waiter waiter, Time ready, PathTracker::Clock clock);
+  void enter_receive(std::int32_t receiver, Posting& posting, Waiter waiter, Time posted, PathTracker::Clock clock);
   void pair(std::int32_t receiver, const Posting& send, const Posting& receive);
   void launch(FlightId id);
   void deliver(const Delivery& delivery);
@@ -139,8 +144,10 @@ class TimedScheduler final : public Board {
   bool act(std::int32_t processor, Task& task, const Operation& operation);
   bool meet(std::int32_t processor, const Operation& operation);
   void start_batch(std::int32_t last, Trials& trials);
-  static void end_batch(Task& task);
-  static void begin_watched_batch(Task& task, Int iterations);
+  void end_batch(std::int32_t processor, Task& task, const Operation& operation);
+
+  /// At the kMeet or kTest before the loop, to which a negative count goes back afterwards.
+  void begin_batch(std::int32_t processor, const Task& task, Int count);
   bool test_if_all_wait();
 
   void spend(std::int32_t processor, Task& task, SiteId site, Time PathShare::* activity, Time span) {
@@ -172,7 +179,8 @@ class TimedScheduler final : public Board {
   std::vector<std::int32_t> runnable_;
   std::vector<std::int32_t> running_;
   ByName<Inbox> named_inboxes_;
-  std::deque<Runner> runners_;  ///< by share
+  ByName<Int> bytes_to_handle_;  ///< at the AWAIT
+  std::deque<Runner> runners_;   ///< by share
   std::vector<ShareId> runnable_shares_;
   std::vector<Owners> owners_;  ///< by flight
   bool all_wait_for_test_ = false;

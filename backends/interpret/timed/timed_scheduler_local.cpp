@@ -20,7 +20,7 @@ bool TimedScheduler::act(std::int32_t processor, Task& task, const Operation& op
     case Verb::kShareTable: performer_.pass_shared_table(processor, operation.site); return true;
     case Verb::kBeginWatch:
       ++task.at;
-      begin_watched_batch(task, log::next_test(0, operation.get<Watch>()->limit));
+      begin_batch(processor, task, -log::next_test(0, operation.get<Watch>()->limit));
       return true;
     case Verb::kTest: all_wait_for_test_ = ++operation.get<Watch>()->attendance.arrived == setup_.tasks; return false;
     case Verb::kDeclare:
@@ -29,7 +29,7 @@ bool TimedScheduler::act(std::int32_t processor, Task& task, const Operation& op
     case Verb::kEnterWarmups:
     case Verb::kLeaveWarmup: pass_boundary(processor, task, operation); return true;
     case Verb::kHandle:
-      operation.asynchronous ? count_bytes(inbox_of(processor, operation.name).bytes_to_handle, operation.amount)
+      operation.asynchronous ? count_bytes(bytes_to_handle_.of(processor, operation.name), operation.amount)
                              : handle(processor, task, operation.site, operation.amount);
       return true;
     case Verb::kTouchBuffer:
@@ -37,10 +37,10 @@ bool TimedScheduler::act(std::int32_t processor, Task& task, const Operation& op
       return true;
     case Verb::kBeginTrials:
       task.in_trials = true;
-      save(task, task.before_warmup);
+      save(task, stacks_of(processor).before_warmup);
       return true;
     case Verb::kMeet: return meet(processor, operation);
-    case Verb::kEndBatch: end_batch(task); return true;
+    case Verb::kEndBatch: end_batch(processor, task, operation); return true;
     default: break;
   }
   const EventKind event = operation.event;
@@ -96,12 +96,10 @@ void TimedScheduler::start_batch(std::int32_t last, Trials& trials) {
   for (std::int32_t processor = 0; processor < setup_.tasks; ++processor) {
     Task& task = task_of(processor);
     task.done = now;
-    const std::int32_t length = task.at->peer;
-    const Int count = length == 0 ? 1 : iterations;
-    task.at[length + 2] = counter_of(is_measured ? count : -count);
+    begin_batch(processor, task, is_measured ? iterations : -iterations);
     if (is_measured) {
       task.in_trials = false;
-      resume(task, task.before_warmup);
+      resume(task, stacks_of(processor).before_warmup);
     }
     if (processor != last) {
       release(processor, task);
@@ -109,10 +107,10 @@ void TimedScheduler::start_batch(std::int32_t last, Trials& trials) {
   }
 }
 
-// At the kTest before the loop.
-void TimedScheduler::begin_watched_batch(Task& task, Int iterations) {
-  const std::int32_t length = task.at->peer;
-  task.at[length + 2] = counter_of(length == 0 ? -1 : -iterations);
+void TimedScheduler::begin_batch(std::int32_t processor, const Task& task, Int count) {
+  const std::int32_t length = task.at->offset;
+  const Operation& end = operations_of(task)[task.at[length + 1].operation];
+  counter_of(processor, end) = length == 0 ? std::clamp<Int>(count, -1, 1) : count;
 }
 
 // No clock moves, so those that came early go on from before the network's last event. By now it has served all that
@@ -130,9 +128,9 @@ bool TimedScheduler::test_if_all_wait() {
   for (std::int32_t processor = 0; processor < setup_.tasks; ++processor) {
     Task& task = task_of(processor);
     if (iterations > 0) {
-      begin_watched_batch(task, iterations);
+      begin_batch(processor, task, -iterations);
     } else if (watch.heads_loop) {
-      task.at += task.at->peer + 2;
+      task.at += task.at->offset + 1;
     }
     ++task.at;
     task.state = Task::kReady;
@@ -142,10 +140,11 @@ bool TimedScheduler::test_if_all_wait() {
 }
 
 // It leaves `at` one short of the next entry.
-void TimedScheduler::end_batch(Task& task) {
-  const Int left = count_in(task.at[1]);
-  task.at[1] = counter_of(left > 0 ? left - 1 : left + 1);
-  task.at += left == 1 ? 1 : -task.at->peer - (left == -1 ? 2 : 1);
+void TimedScheduler::end_batch(std::int32_t processor, Task& task, const Operation& operation) {
+  Int& counter = counter_of(processor, operation);
+  const Int left = counter;
+  counter += left > 0 ? -1 : 1;
+  task.at -= left == 1 ? 0 : task.at->offset + (left == -1 ? 2 : 1);
 }
 
 }  // namespace parlance::interpret

@@ -11,7 +11,7 @@ namespace parlance::interpret {
 void TimedScheduler::start_collective(std::int32_t processor, Task& task, const Operation& operation) {
   const ShareId id = start_share(processor, task, operation);
   runners_.resize(std::max<std::size_t>(runners_.size(), id + std::size_t{1}));
-  runners_[id] = {.cursors = {{member_in(task.at->peer)}}};
+  runners_[id] = {.cursors = {{member_in(peer_of(processor))}}};
   if (paths_) {
     paths_->branch(processor, clock_of(id));
   }
@@ -153,7 +153,7 @@ void TimedScheduler::end_awaiting_names(std::int32_t processor, Task& task, cons
     if (paths_) {
       paths_->wait_for_ends({processor, name == kUnnamed ? Waiter::kAwait : Waiter::kName, name});
     }
-    count_bytes(bytes_to_handle, std::exchange(inbox_of(processor, name).bytes_to_handle, 0));
+    count_bytes(bytes_to_handle, take_bytes_to_handle(processor, name));
     count_awaited(task, pending);
   });
   handle(processor, task, operation.site, bytes_to_handle);

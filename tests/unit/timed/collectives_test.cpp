@@ -24,10 +24,9 @@ Time time_of(const char* shape, Model model, Kind kind, const char* algorithm, I
   expansion->call = {.kind = kind, .bytes = kind == Kind::kScan ? bytes : bytes / setup.tasks};
   interpret::Piece piece;
   piece.operations.push_back({.verb = interpret::Verb::kCollective, .detail = expansion});
-  piece.starts.push_back(0);
   for (std::int32_t member = 0; member < setup.tasks; ++member) {
     piece.entries.push_back({0, interpret::seat_of(member)});
-    piece.starts.push_back(static_cast<std::uint32_t>(piece.entries.size()));
+    piece.stretches.push_back({static_cast<std::uint32_t>(member), static_cast<std::uint32_t>(member) + 1});
   }
   const ir::Program program;
   const interpret::Foresight foresight(setup.tasks, false);
