@@ -10,12 +10,20 @@ void EventQueue::open(int index) {
   filled_ |= std::uint64_t{1} << index;
   bucket.earliest = interpret::kNever;
   if (!spare_.empty()) {
-    bucket.events = std::move(spare_.back());
+    bucket.runs = std::move(spare_.back());
     spare_.pop_back();
   }
 }
 
 void EventQueue::push_now(std::uint32_t key) {
+  if (taken_ == due_.size()) {
+    due_.clear();
+    taken_ = 0;
+  }
+  if (due_.empty() || due_.back() <= key) {
+    due_.push_back(key);
+    return;
+  }
   added_now_.push_back(key);
   std::ranges::push_heap(added_now_, std::greater());
 }
@@ -33,11 +41,23 @@ void EventQueue::move_on() {
   now_ = bucket.earliest;
   due_.clear();
   taken_ = 0;
-  for (const Event& event : bucket.events) {
-    event.time == now_ ? due_.push_back(event.key) : push(event.time, event.key);
+  std::erase_if(bucket.runs, [this](const Run& run) {
+    if (run.time != now_) {
+      runs_for(run.time).push_back(run);
+    }
+    return run.time != now_;
+  });
+  if (!std::ranges::is_sorted(bucket.runs, {}, &Run::first)) {
+    std::ranges::sort(bucket.runs, {}, &Run::first);
   }
-  bucket.events.clear();
-  spare_.push_back(std::exchange(bucket.events, {}));
+  for (const Run& run : bucket.runs) {
+    for (std::uint32_t key = run.first; key != run.end; ++key) {
+      due_.push_back(key);
+    }
+  }
+  bucket.runs.clear();
+  spare_.push_back(std::exchange(bucket.runs, {}));
+  // Runs may overlap.
   if (!std::ranges::is_sorted(due_)) {
     std::ranges::sort(due_);
   }

@@ -14,14 +14,20 @@ using interpret::kNoFlight;
 
 /// Freed items keep their vectors' memory.
 template <typename Item>
-std::uint32_t take_free(std::vector<Item>& items, std::vector<std::uint32_t>& free) {
-  if (free.empty()) {
-    items.emplace_back();
-    return static_cast<std::uint32_t>(items.size() - 1);
+std::uint32_t take_free(interpret::Pool<Item>& items) {
+  if (items.is_full()) {
+    items.grow();
   }
-  const std::uint32_t index = free.back();
-  free.pop_back();
-  return index;
+  return items.take();
+}
+
+/// Flows and resources are too many for the cache, and in no simple order, so they are fetched this many turns early.
+constexpr std::size_t kAhead = 8;
+
+template <typename Item>
+void fetch(const Item& item) {
+  __builtin_prefetch(&item);
+  __builtin_prefetch(reinterpret_cast<const char*>(&item + 1) - 1);
 }
 
 /// Up, but not for what is only the error of the arithmetic.
@@ -45,7 +51,7 @@ FluidNetwork::FluidNetwork(const Machine& machine, Int tasks, const collectives:
 void FluidNetwork::inject(FlightId id) {
   const Flight& flight = flights()[id];
   const Time wait = latency_of(id);
-  const Index index = take_free(flows_, free_flows_);
+  const Index index = take_free(flows_);
   Flow& flow = flows_[index];
   flow.flight = id;
   flow.has_started = false;
@@ -61,11 +67,12 @@ void FluidNetwork::inject(FlightId id) {
 }
 
 void FluidNetwork::step(std::vector<Delivery>& deliveries) {
-  if (!changed_.empty() && events_.next_time() != events_.now()) {
+  if (has_changes() && events_.next_time() != events_.now()) {
     share_anew();
     return;
   }
   const Index index = events_.pop();
+  fetch(flows_[events_.coming_key(kAhead).value_or(index)]);
   const Flow& flow = flows_[index];
   if (flow.flight == kNoFlight || flow.due != events_.now()) {
     return;
@@ -104,12 +111,11 @@ void FluidNetwork::start(Index index) {
 void FluidNetwork::use(Index flow, std::size_t id, bool is_port) {
   Index& index = resource_of_id_[id];
   if (index == 0) {
-    index = take_free(resources_, free_resources_);
+    index = take_free(resources_);
     Resource& resource = resources_[index];
     resource.id = id;
     resource.is_port = is_port;
     resource.can_limit = false;
-    resource.capacity = is_port ? static_cast<double>(figures_.ports) : 1;
   }
   resources_[index].flows.push_back(flow);
   flows_[flow].resources.push_back(index);
@@ -119,8 +125,7 @@ void FluidNetwork::use(Index flow, std::size_t id, bool is_port) {
 void FluidNetwork::end(Index index, std::vector<Delivery>& deliveries) {
   Flow& flow = flows_[index];
   deliveries.push_back({std::exchange(flow.flight, kNoFlight), events_.now(), events_.now()});
-  std::ranges::for_each(flow.resources, [this](Index resource) { note_change(resource); });
-  (flow.resources.empty() ? free_flows_ : ended_).push_back(index);
+  flow.resources.empty() ? flows_.remove(index) : ended_.push_back(index);
 }
 
 void FluidNetwork::note_change(Index index) {
@@ -129,12 +134,46 @@ void FluidNetwork::note_change(Index index) {
   }
 }
 
+template <typename Visit>
+void FluidNetwork::for_each_flow(const std::vector<Index>& flows, Visit visit) {
+  for (std::size_t i = 0; i < flows.size(); ++i) {
+    if (i + 2 * kAhead < flows.size()) {
+      fetch(flows_[flows[i + 2 * kAhead]]);
+      for (const Index resource : flows_[flows[i + kAhead]].resources) {
+        fetch(resources_[resource]);
+      }
+    }
+    visit(flows[i]);
+  }
+}
+
 void FluidNetwork::share_anew() {
+  drop_ended_flows();
+  ++visit_;
+  for_each_flow(seeds_, [this](Index seed) {
+    if (flows_[seed].visit != visit_) {
+      gather_from(seed);
+      fill();
+      schedule_first_ends();
+    }
+  });
+}
+
+/// Leaves in `seeds_` the flows whose rates may have changed.
+void FluidNetwork::drop_ended_flows() {
+  has_ended_.resize(flows_.capacity());
+  for_each_flow(ended_, [this](Index flow) {
+    has_ended_[flow] = true;
+    std::ranges::for_each(flows_[flow].resources, [this](Index resource) { note_change(resource); });
+  });
   seeds_.clear();
-  for (const Index index : changed_) {
+  for (std::size_t i = 0; i < changed_.size(); ++i) {
+    fetch(resources_[changed_[std::min(i + kAhead, changed_.size() - 1)]]);
+    const Index index = changed_[i];
     Resource& resource = resources_[index];
     resource.is_changed = false;
-    std::erase_if(resource.flows, [this](Index flow) { return flows_[flow].flight == kNoFlight; });
+    const auto ended = std::ranges::remove_if(resource.flows, [this](Index flow) -> bool { return has_ended_[flow]; });
+    resource.flows.erase(ended.begin(), ended.end());
     const bool could_limit = resource.can_limit;
     resource.can_limit = !resource.is_port || std::ssize(resource.flows) > figures_.ports;
     if (could_limit || resource.can_limit) {
@@ -142,21 +181,15 @@ void FluidNetwork::share_anew() {
     }
     if (resource.flows.empty()) {
       resource_of_id_[resource.id] = 0;
-      free_resources_.push_back(index);
+      resources_.remove(index);
     }
   }
   changed_.clear();
-  free_flows_.insert(free_flows_.end(), ended_.begin(), ended_.end());
-  ended_.clear();
-
-  ++visit_;
-  for (const Index seed : seeds_) {
-    if (flows_[seed].visit != visit_) {
-      gather_from(seed);
-      fill();
-      schedule_first_ends();
-    }
+  for (const Index flow : ended_) {
+    has_ended_[flow] = false;
+    flows_.remove(flow);
   }
+  ended_.clear();
 }
 
 void FluidNetwork::gather_from(Index seed) {
@@ -170,8 +203,8 @@ void FluidNetwork::gather_from(Index seed) {
       if (!resource.can_limit || std::exchange(resource.visit, visit_) == visit_) {
         continue;
       }
-      resource.spare = resource.capacity;
-      resource.unfixed = resource.flows.size();
+      resource.spare = resource.is_port ? static_cast<double>(figures_.ports) : 1;
+      resource.unfixed = static_cast<std::uint32_t>(resource.flows.size());
       resource.weight = 0;
       for (const Index flow : resource.flows) {
         resource.weight += flows_[flow].weight;

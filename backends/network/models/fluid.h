@@ -1,5 +1,7 @@
 #pragma once
 
+#include <boost/container/small_vector.hpp>
+
 #include "backends/network/models/fabric.h"
 
 namespace parlance::network {
@@ -12,7 +14,7 @@ class FluidNetwork final : public Fabric {
   /// Throws Error if flows are to share by latency and have none.
   FluidNetwork(const Machine& machine, Int tasks, const collectives::Choices& choices);
 
-  [[nodiscard]] Time next_event() const override { return changed_.empty() ? events_.next_time() : events_.now(); }
+  [[nodiscard]] Time next_event() const override { return has_changes() ? events_.now() : events_.next_time(); }
   void step(std::vector<Delivery>& deliveries) override;
 
  private:
@@ -29,21 +31,20 @@ class FluidNetwork final : public Fabric {
     double left = 0;  ///< at `since`
     Time since = 0;
     Time due = 0;  ///< when it starts, or would end at this rate
-    std::vector<Index> resources;
+    boost::container::small_vector<Index, 4> resources;
   };
 
   /// A link or a node's ports, while flows use it.
   struct Resource {
     std::size_t id = 0;
-    double capacity = 1;
+    std::uint32_t unfixed = 0;
     bool is_port = false;
     bool is_changed = false;
     bool can_limit = false;  ///< ports cannot while there is one for each flow
     std::uint64_t visit = 0;
     double spare = 0;
     double weight = 0;  ///< of the flows that are not fixed yet
-    std::size_t unfixed = 0;
-    std::vector<Index> flows;
+    boost::container::small_vector<Index, 6> flows;
   };
 
   void inject(FlightId id) override;
@@ -52,17 +53,21 @@ class FluidNetwork final : public Fabric {
   void end(Index index, std::vector<Delivery>& deliveries);
   void note_change(Index index);
 
+  [[nodiscard]] bool has_changes() const { return !changed_.empty() || !ended_.empty(); }
+
+  template <typename Visit>
+  void for_each_flow(const std::vector<Index>& flows, Visit visit);
   void share_anew();
+  void drop_ended_flows();
   void gather_from(Index seed);
   void fill();
   void set_rate(Flow& flow, double rate);
   void schedule_first_ends();
 
-  std::vector<Flow> flows_;
-  std::vector<Index> free_flows_;
-  std::vector<Index> ended_;  ///< still listed by their resources
-  std::vector<Resource> resources_{1};
-  std::vector<Index> free_resources_;
+  interpret::Pool<Flow> flows_;
+  std::vector<Index> ended_;     ///< still listed by their resources
+  std::vector<bool> has_ended_;  ///< by flow; a visit to each flow of a resource would miss the cache
+  interpret::Pool<Resource> resources_;
   ZeroedArray<Index> resource_of_id_;  ///< the links, then each node's injection and ejection; 0 if unused
   std::vector<Index> changed_;
   std::vector<LinkId> route_;

@@ -233,9 +233,12 @@ TEST(EventQueue, GivesTheLeastTimeAndThenTheLeastKey) {
   EventQueue queue;
   std::multiset<std::pair<Time, std::uint32_t>> expected;
   for (int turn = 0; turn < 50'000; ++turn) {
-    if (expected.empty() || random() % 100 < (turn / 1000 % 2 == 0 ? 60 : 35)) {
+    if (expected.empty() || random() % 100 < (turn / 1000 % 2 == 0 ? 55 : 25)) {
       const Time time = queue.now() + static_cast<Time>(random() % 4 << random() % 3 * 20);
-      queue.push(time, expected.emplace(time, random() % 50)->second);
+      const auto first = static_cast<std::uint32_t>(random() % 50);
+      for (std::uint32_t key = first, end = first + (random() % 9 == 0 ? 4 : 1); key < end; ++key) {
+        queue.push(time, expected.emplace(time, key)->second);
+      }
       continue;
     }
     ASSERT_EQ(queue.next_time(), expected.begin()->first);
