@@ -41,7 +41,16 @@ class SharedMemory(SocketsTest):
             self.assertEqual(self.call("./p", f"--tasks={tasks}", "--transport=shm").stdout, OUTPUT)
             return int(self.entries("p-2.log")[SHARED_BYTES])
 
-        self.assertEqual(shared_bytes(4), shared_bytes(24))
+        cores = len(os.sched_getaffinity(0))
+        self.assertEqual(shared_bytes(cores + 2), shared_bytes(cores + 22))
+
+    def test_rings_outgrow_the_cache_only_for_tasks_with_their_own_cores(self):
+        cores = sorted(os.sched_getaffinity(0))
+        if len(cores) < 2:
+            self.skipTest("needs two cores")
+        for allowed, least, most in ((cores[:1], 256 << 10, 300 << 10), (cores[:2], 2 << 20, 2200 << 10)):
+            self.call("taskset", "-c", ",".join(map(str, allowed)), "./p", "--tasks=2", "--transport=shm")
+            self.assertIn(int(self.entries("p-1.log")[SHARED_BYTES]), range(least, most))
 
     def test_the_memory_has_no_name_and_no_descriptor_stays_open(self):
         job = self.start("./p", "--tasks=2", "--transport=shm", "--stays=1")

@@ -168,8 +168,8 @@ class SocketTransport final : public execute::Transport {
   /// Null if another task has failed.
   std::unique_ptr<Courier> courier_on_rings(const Courier::Task& task, const plan::Needs& needs,
                                             std::map<std::int32_t, PeerSocket> sockets) {
-    std::optional<shm::Sharing> sharing =
-        shm::share_memory(*control_, std::move(sockets), {waiting_, needs.total_bytes(), available_bytes_});
+    std::optional<shm::Sharing> sharing = shm::share_memory(
+        *control_, std::move(sockets), {waiting_, !placement_.crowding, needs.total_bytes(), available_bytes_});
     if (!sharing) {
       return nullptr;
     }

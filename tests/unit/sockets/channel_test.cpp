@@ -79,7 +79,7 @@ std::array<SocketLink, 2> on_sockets(std::mt19937& random) {
 
 std::array<shm::RingLink, 2> on_rings(std::mt19937& random) {
   const auto make_ring = [&]() -> shm::SharedRing {
-    const std::uint32_t bulk_bytes = shm::Ring::kSmallestBulk << random() % 5;
+    const std::uint32_t bulk_bytes = shm::Ring::kSmallestBulk << random() % 8;
     const std::size_t bytes = shm::Ring::bytes_for(bulk_bytes);
     return {shm::map_segment(shm::make_segment(bytes), 0, bytes), bulk_bytes};
   };

@@ -50,7 +50,9 @@ static_assert(Flag::is_always_lock_free && std::atomic<Position>::is_always_lock
 /// Where the parts of a ring lie in one process. Memory that is all zeros is an empty ring.
 struct Ring {
   static constexpr std::uint32_t kSmallestBulk = 16 << 10;
-  static constexpr std::uint32_t kLargestBulk = 256 << 10;
+
+  /// Larger than a core's own cache. Writing to a line that the reader still holds takes three times as long.
+  static constexpr std::uint32_t kLargestBulk = 2 << 20;
 
   /// `bulk_size` is a power of two, from kSmallestBulk to kLargestBulk.
   Ring(std::byte* memory, std::uint32_t bulk_size)
@@ -60,7 +62,7 @@ struct Ring {
         slot_count(slots_for(bulk_size)),
         bulk_bytes(bulk_size) {}
 
-  static constexpr std::uint32_t slots_for(std::uint32_t bulk_size) { return bulk_size / 512; }
+  static constexpr std::uint32_t slots_for(std::uint32_t bulk_size) { return std::min(bulk_size / 512, 512U); }
 
   static constexpr std::size_t bytes_for(std::uint32_t bulk_size) {
     return sizeof(RingHead) + slots_for(bulk_size) * sizeof(Slot) + bulk_size;

@@ -15,6 +15,9 @@ namespace {
 /// Rings shrink to keep a task's bulk areas within this, as far as they can.
 constexpr std::size_t kBulkOfTask = 4 << 20;
 
+/// Tasks that share cores may be many, and would not gain from more.
+constexpr std::uint32_t kLargestBulkInCrowd = 256 << 10;
+
 /// What a task tells a peer about its segment.
 struct Card {
   std::uint64_t offset = 0;  ///< of the ring from that peer
@@ -27,9 +30,10 @@ std::size_t in_whole_pages(std::size_t bytes) {
   return (bytes + page - 1) / page * page;
 }
 
-std::uint32_t bulk_bytes_for(std::size_t peers) {
+std::uint32_t bulk_bytes_for(std::size_t peers, bool has_own_core) {
   const auto share = static_cast<std::uint32_t>(kBulkOfTask / std::max<std::size_t>(peers, 1));
-  return std::clamp(std::bit_floor(share), Ring::kSmallestBulk, Ring::kLargestBulk);
+  return std::clamp(std::bit_floor(share), Ring::kSmallestBulk,
+                    has_own_core ? Ring::kLargestBulk : kLargestBulkInCrowd);
 }
 
 std::shared_ptr<Doorbell> doorbell_at(const Mapping& start) {
@@ -39,7 +43,10 @@ std::shared_ptr<Doorbell> doorbell_at(const Mapping& start) {
 class Sharer {
  public:
   Sharer(Control& control, std::map<std::int32_t, PeerSocket> sockets, const Means& means)
-      : control_(control), means_(means), sockets_(std::move(sockets)), bulk_bytes_(bulk_bytes_for(sockets_.size())) {
+      : control_(control),
+        means_(means),
+        sockets_(std::move(sockets)),
+        bulk_bytes_(bulk_bytes_for(sockets_.size(), means.has_own_core)) {
     sharing_.self.spins = means.waiting == Waiting::kSpin;
     sharing_.bytes = static_cast<Int>(offset_of_ring(sockets_.size()));
   }

@@ -16,6 +16,7 @@ struct Sharing {
 
 struct Means {
   Waiting waiting;
+  bool has_own_core;
   Int buffer_bytes;     ///< that this task has taken for the program
   Int available_bytes;  ///< on the host, before any task took those
 };
