@@ -61,6 +61,11 @@ class Ncptl(SystemTest):
         for words in (["-H"], ["--help-backend"], [self.source, "--ssend", "-H"], [self.source, "--", "--help"]):
             self.assertIn("--reduce", self.ncptl("-bc_mpi", *words).stdout)
 
+    def test_a_program_that_is_handed_over_is_not_mistaken_for_an_empty_one(self):
+        result = self.ncptl("-bstats", "--tasks=2", "late.ncptl", stdin="", status=1)
+        self.assertEqual(result.stdout, "")
+        self.assertIn("late.ncptl was handed to the backend; put it before --tasks=2", result.stderr)
+
     def test_lenient_makes_options(self):
         self.ncptl("-qLbc_seq", "-p", 'Task 0 outputs abc and " " and axe.')
         self.assertEqual(self.call("./a.out", "-a", "3").stdout, "3 0\n")

@@ -69,6 +69,16 @@ backends::Request request_for(const DriverOptions& options, const tools::Program
           .command_line = words};
 }
 
+/// coNCePTuaL ignores it too, but zeros from an empty standard input would pass for the program's results.
+void refuse_handed_over_program(const DriverOptions& options) {
+  for (const std::string& word : options.handed_over) {
+    if (!word.starts_with('-') && word.ends_with(".ncptl")) {
+      throw Error(fmt::format("standard input holds no program, and {} was handed to the backend; put it before {}",
+                              word, options.handed_over.front() == word ? "--" : options.handed_over.front()));
+    }
+  }
+}
+
 int run(const support::Words& words) {
   if (manual::is_wanted(words)) {
     manual::write(describe(), words);
@@ -99,6 +109,9 @@ int run(const support::Words& words) {
   if (wants_help) {
     support::write_standard_output(backend->help(&compilation));
     return 0;
+  }
+  if (!options.file && !options.program_text && input.bytes.empty()) {
+    refuse_handed_over_program(options);
   }
   if (backend) {
     return backend->produce(compilation, request_for(options, input, words));
