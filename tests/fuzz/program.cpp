@@ -81,7 +81,10 @@ void try_input(std::string_view input) {
   check_encoding(input);
   const ir::Compilation compilation = ir::compile("fuzz.ncptl", input, {.lenient = input.size() % 2 == 1});
   check_diagnostics(compilation);
-  check_services(compilation);
+  // They take six times as long as all the rest.
+  if (std::hash<std::string_view>()(input) >> 61 == 0) {
+    check_services(compilation);
+  }
   if (compilation.ast) {
     check_formatter(compilation);
     check_document(compilation);

@@ -26,7 +26,8 @@ def fuzz(name: str, work: Path, seconds: int) -> bool:
     corpus.mkdir(parents=True, exist_ok=True)
     for number, seed in enumerate(FUZZERS[name].seeds()):
         (corpus / f"seed-{number}").write_bytes(seed)
-    options = [f"-max_total_time={seconds}", "-print_final_stats=1"]
+    # Leaks are still reported at the end. Looking after each input doubles the time where the parser's caches grow.
+    options = [f"-max_total_time={seconds}", "-print_final_stats=1", "-detect_leaks=0"]
     if words := FUZZERS[name].words():
         escaped = ("".join(f"\\x{byte:02x}" for byte in word) for word in sorted(words))
         (work / "dictionary").write_text("".join(f'"{word}"\n' for word in escaped))
