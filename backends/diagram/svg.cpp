@@ -4,6 +4,7 @@
 #include <set>
 
 #include "backends/diagram/scene.h"
+#include "support/text.h"
 
 namespace parlance::diagram {
 namespace {
@@ -76,15 +77,7 @@ class Writer {
     }
   }
 
-  void put_escaped(std::string_view text) {
-    for (const char byte : text) {
-      if (byte == '<' || byte == '>' || byte == '&') {
-        out_ += byte == '<' ? "&lt;" : byte == '>' ? "&gt;" : "&amp;";
-      } else {
-        out_ += byte;
-      }
-    }
-  }
+  void put_escaped(std::string_view text) { out_ += support::markup_text(text); }
 
   void put_title(std::string_view text) {
     put("<title>");

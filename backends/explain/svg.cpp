@@ -7,17 +7,12 @@
 #include <cmath>
 
 #include "backends/explain/text_layout.h"
+#include "support/text.h"
 
 namespace parlance::explain {
 namespace {
 
-std::string escaped(std::string_view text) {
-  std::string safe;
-  for (const char byte : printable(text, text.size())) {
-    safe += byte == '<' ? "&lt;" : byte == '>' ? "&gt;" : byte == '&' ? "&amp;" : std::string(1, byte);
-  }
-  return safe;
-}
+std::string escaped(std::string_view text) { return support::markup_text(printable(text, text.size())); }
 
 }  // namespace
 

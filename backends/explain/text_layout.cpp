@@ -1,32 +1,19 @@
 #include "backends/explain/text_layout.h"
 
 #include <algorithm>
+#include <ranges>
 #include <span>
 
 #include "compiler/source/utf8.h"
+#include "support/text.h"
 
 namespace parlance::explain {
-namespace {
-
-void align_points(std::span<Row> rows, std::size_t column) {
-  const auto tail_of = [&](const Row& row) {
-    return row[column].size() - std::min(row[column].find('.'), row[column].size());
-  };
-  std::size_t longest = 0;
-  for (const Row& row : rows) {
-    longest = std::max(longest, tail_of(row));
-  }
-  for (Row& row : rows) {
-    row[column].append(longest - tail_of(row), ' ');
-  }
-}
-
-}  // namespace
 
 std::string in_columns(std::vector<Row> rows, std::string_view alignments) {
   for (std::size_t column = 0; column < alignments.size(); ++column) {
     if (alignments[column] == '.') {
-      align_points(std::span(rows).subspan(1), column);
+      support::align_at(".", std::span(rows).subspan(1) |
+                                 std::views::transform([&](Row& row) -> std::string& { return row[column]; }));
     }
   }
   std::vector<std::size_t> widths(alignments.size());

@@ -7,6 +7,7 @@
 
 #include "runtime/log/lines.h"
 #include "runtime/values/text.h"
+#include "support/text.h"
 #include "tools/results/meaning.h"
 #include "tools/results/results_json.h"
 
@@ -23,20 +24,6 @@ bool looks_across_tasks(const Table& table) { return std::ranges::any_of(table.c
 /// In terminal cells, which fmt estimates when it pads.
 std::size_t width_of(const std::string& text) {
   return text.size() - (fmt::formatted_size("{:<{}}", text, text.size()) - text.size());
-}
-
-/// Pads on the right so that the decimal points line up.
-void align_points(std::span<std::string> cells) {
-  const auto fraction = [](const std::string& cell) {
-    return cell.size() - std::min(cell.size(), cell.find_first_of(".e"));
-  };
-  std::size_t widest = 0;
-  for (const std::string& cell : cells) {
-    widest = std::max(widest, fraction(cell));
-  }
-  for (std::string& cell : cells) {
-    cell.append(widest - fraction(cell), ' ');
-  }
 }
 
 /// Draws the rule, and makes all lines equally wide.
@@ -62,7 +49,7 @@ std::vector<std::string> column_lines(const Column& column, std::span<const std:
   for (const std::size_t row : rows) {
     lines.push_back(row < column.values.size() ? values::format_number(column.values[row]) : "");
   }
-  align_points(std::span(lines).subspan(kHeaderLines));
+  support::align_at(".e", std::span(lines).subspan(kHeaderLines));
   finish_column(lines, false);
   return lines;
 }

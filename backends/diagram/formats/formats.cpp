@@ -11,6 +11,7 @@
 #include "backends/diagram/formats/tikz.h"
 #include "runtime/values/error.h"
 #include "support/files.h"
+#include "support/text.h"
 
 namespace parlance::diagram {
 namespace {
@@ -33,8 +34,7 @@ constexpr std::array kFormats{
 };
 
 const Format& format_of(const std::filesystem::path& path) {
-  std::string extension = path.extension();
-  std::ranges::transform(extension, extension.begin(), [](unsigned char letter) { return std::tolower(letter); });
+  const std::string extension = support::lower_case(path.extension().native());
   std::string known;
   for (const Format& format : kFormats) {
     if (format.extension == extension) {

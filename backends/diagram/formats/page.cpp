@@ -6,6 +6,7 @@
 #include "compiler/source/utf8.h"
 #include "page_parts.h"
 #include "runtime/log/lines.h"
+#include "support/text.h"
 
 namespace parlance::diagram {
 namespace {
@@ -27,19 +28,15 @@ constexpr std::string_view kBody = R"html(<header>
 
 /// For the content of an element, not for an attribute.
 std::string html_text(std::string_view text) {
-  std::string html;
+  std::string shown;
   while (!text.empty()) {
     const source::Character character = source::first_character(text);
     const char32_t code = character.code.value_or(0);
     const bool is_control = (code < ' ' && code != '\t') || (code >= 0x7F && code < 0xA0);
-    html += code == '<'   ? "&lt;"
-            : code == '>' ? "&gt;"
-            : code == '&' ? "&amp;"
-            : is_control  ? "\uFFFD"
-                          : text.substr(0, character.bytes);
+    shown += is_control ? "\uFFFD" : text.substr(0, character.bytes);
     text.remove_prefix(character.bytes);
   }
-  return html;
+  return support::markup_text(shown);
 }
 
 std::string list_of_lines(const source::SourceFile& source) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "runtime/log/lines.h"
+#include "support/text.h"
 
 namespace parlance::logtools {
 namespace {
@@ -31,9 +32,7 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
   return result.append(text);
 }
 
-std::string html_text(std::string_view text) {
-  return replace_all(replace_all(replace_all(log::without_controls(text), "&", "&amp;"), "<", "&lt;"), ">", "&gt;");
-}
+std::string html_text(std::string_view text) { return support::markup_text(log::without_controls(text)); }
 
 std::string latex_text(std::string_view text) {
   std::string result;

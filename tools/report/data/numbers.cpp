@@ -10,6 +10,7 @@
 #include <numeric>
 
 #include "backends/explain/units.h"
+#include "support/text.h"
 
 namespace parlance::report {
 namespace {
@@ -84,14 +85,8 @@ std::string joined(const std::vector<std::string>& parts, std::string_view betwe
   return text;
 }
 
-std::string lower_case(std::string_view text) {
-  std::string lower(text);
-  std::ranges::transform(lower, lower.begin(), [](unsigned char letter) { return std::tolower(letter); });
-  return lower;
-}
-
 bool counts_bytes(std::string_view heading) {
-  const std::string text = " " + lower_case(heading);
+  const std::string text = " " + support::lower_case(heading);
   const auto has = [&](std::string_view part) { return text.find(part) != std::string::npos; };
   if (has("/") || has(" per ")) {
     return false;

@@ -49,8 +49,6 @@ struct NotFinite {
 /// The parts that are not empty.
 [[nodiscard]] std::string joined(const std::vector<std::string>& parts, std::string_view between = ", ");
 
-[[nodiscard]] std::string lower_case(std::string_view text);
-
 /// Whether a heading says that its numbers are bytes, or is the size of a message without a unit.
 [[nodiscard]] bool counts_bytes(std::string_view heading);
 

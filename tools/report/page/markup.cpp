@@ -5,16 +5,14 @@
 #include <algorithm>
 
 #include "backends/explain/text_layout.h"
+#include "support/text.h"
 
 namespace parlance::report {
 
 std::string escaped(std::string_view text, std::size_t most_characters) {
   std::string html;
-  for (const char byte : explain::printable(text, most_characters)) {
+  for (const char byte : support::markup_text(explain::printable(text, most_characters))) {
     switch (byte) {
-      case '<': html += "&lt;"; break;
-      case '>': html += "&gt;"; break;
-      case '&': html += "&amp;"; break;
       case '"': html += "&quot;"; break;
       case '\'': html += "&#39;"; break;
       default: html += byte;
