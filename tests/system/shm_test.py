@@ -44,13 +44,14 @@ class SharedMemory(SocketsTest):
         cores = len(os.sched_getaffinity(0))
         self.assertEqual(shared_bytes(cores + 2), shared_bytes(cores + 22))
 
-    def test_rings_outgrow_the_cache_only_for_tasks_with_their_own_cores(self):
+    def test_rings_outgrow_the_cache_unless_cores_or_the_size_of_files_are_short(self):
         cores = sorted(os.sched_getaffinity(0))
         if len(cores) < 2:
             self.skipTest("needs two cores")
-        for allowed, least, most in ((cores[:1], 256 << 10, 300 << 10), (cores[:2], 2 << 20, 2200 << 10)):
-            self.call("taskset", "-c", ",".join(map(str, allowed)), "./p", "--tasks=2", "--transport=shm")
-            self.assertIn(int(self.entries("p-1.log")[SHARED_BYTES]), range(least, most))
+        for words, kibibytes in (([], 2048), (["taskset", "-c", str(cores[0])], 256),
+                                 (["prlimit", "--fsize=1000000"], 256)):
+            self.call(*words, "./p", "--tasks=2", "--transport=shm")
+            self.assertIn(int(self.entries("p-1.log")[SHARED_BYTES]) >> 10, range(kibibytes, kibibytes + 200))
 
     def test_the_memory_has_no_name_and_no_descriptor_stays_open(self):
         job = self.start("./p", "--tasks=2", "--transport=shm", "--stays=1")

@@ -11,11 +11,16 @@
 
 namespace parlance::transport::sockets::shm {
 
+// The kernel counts it as a file, and would answer with SIGXFSZ.
+std::size_t largest_segment() {
+  rlimit limit{};
+  return ::getrlimit(RLIMIT_FSIZE, &limit) == 0 ? limit.rlim_cur : SIZE_MAX;
+}
+
 Descriptor make_segment(std::size_t bytes) {
   const std::string what = "get " + std::to_string(bytes) + " bytes of shared memory";
-  // The kernel counts it as a file, and would answer with SIGXFSZ.
-  if (rlimit limit{}; ::getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur < bytes) {
-    throw Error("cannot " + what + ": the limit on the size of a file is " + std::to_string(limit.rlim_cur) +
+  if (bytes > largest_segment()) {
+    throw Error("cannot " + what + ": the limit on the size of a file is " + std::to_string(largest_segment()) +
                 "; raise it (ulimit -f) or use --transport unix");
   }
   Descriptor segment(::memfd_create("parlance-rings", MFD_CLOEXEC | MFD_ALLOW_SEALING));

@@ -10,6 +10,9 @@
 
 namespace parlance::transport::sockets::shm {
 
+/// That this process may make.
+[[nodiscard]] std::size_t largest_segment();
+
 /// Filled with zeros. All its pages exist and its size is sealed, so no access can end in SIGBUS. Throws Error.
 [[nodiscard]] Descriptor make_segment(std::size_t bytes);
 

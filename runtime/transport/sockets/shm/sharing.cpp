@@ -32,8 +32,9 @@ std::size_t in_whole_pages(std::size_t bytes) {
 
 std::uint32_t bulk_bytes_for(std::size_t peers, bool has_own_core) {
   const auto share = static_cast<std::uint32_t>(kBulkOfTask / std::max<std::size_t>(peers, 1));
+  const bool may_be_large = has_own_core && largest_segment() >= 2 * kBulkOfTask;
   return std::clamp(std::bit_floor(share), Ring::kSmallestBulk,
-                    has_own_core ? Ring::kLargestBulk : kLargestBulkInCrowd);
+                    may_be_large ? Ring::kLargestBulk : kLargestBulkInCrowd);
 }
 
 std::shared_ptr<Doorbell> doorbell_at(const Mapping& start) {
