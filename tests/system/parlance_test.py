@@ -222,6 +222,16 @@ class Backends(SocketsTest):
 
 
 class Usage(SystemTest):
+    def test_a_word_that_is_not_expected_is_explained(self):
+        for line, complaint in (
+                ("rnu latency", "there is no command called rnu; did you mean run?"),
+                ("--json run latency", "--json was not expected before a command"),
+                ("run latency --trips 3", "run has no option --trips, and a program's own options go after --\n"),
+                ("sim latency --modle=loggp", "; did you mean --model?"),
+                ("fmt latency --wide", "fmt has no option --wide\n"),
+                ("run latency ring", "ring was not expected after the other arguments of run")):
+            self.assertIn(complaint, self.parlance(*line.split(), status=2).stderr)
+
     def test_a_wrong_command_line_gives_2(self):
         for words in ([], ["frobnicate"], ["run"], ["run", "latency", "-n", "0"], ["run", "latency", "-n", "two"],
                       ["run", "latency", "--trips=3"], ["run", "latency", "--backend=pigeon"],

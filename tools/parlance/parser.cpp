@@ -2,10 +2,14 @@
 
 #include "tools/parlance/parser.h"
 
+#include <fmt/core.h>
+
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <sstream>
 
+#include "compiler/source/spelling.h"
+#include "runtime/log/lines.h"
 #include "runtime/values/version.h"
 #include "support/files.h"
 
@@ -47,6 +51,35 @@ void add_option(CLI::App& app, const Option& option) {
   }
 }
 
+std::string suggestion_for(std::string_view word, const std::vector<std::string_view>& known) {
+  const std::optional<std::string_view> meant = source::closest(word, known);
+  return meant ? fmt::format("; did you mean {}?", *meant) : "";
+}
+
+/// `command` is null if none was named.
+std::string complaint_about(const std::string& word, const std::vector<Subcommand>& commands,
+                            const Subcommand* command) {
+  std::vector<std::string_view> known;
+  if (command == nullptr && !word.starts_with('-')) {
+    std::ranges::transform(commands, std::back_inserter(known),
+                           [](const Subcommand& each) -> std::string_view { return each.name; });
+    return "there is no command called " + word + suggestion_for(word, known);
+  }
+  if (command == nullptr) {
+    return word + " was not expected before a command";
+  }
+  if (!word.starts_with('-')) {
+    return fmt::format("{} was not expected after the other arguments of {}", word, command->name);
+  }
+  for (const Option& option : command->options) {
+    std::ranges::copy(log::split(option.names, ","), std::back_inserter(known));
+  }
+  const std::string name = word.substr(0, word.find('='));
+  return fmt::format("{} has no option {}{}{}", command->name, name,
+                     command->program_arguments != nullptr ? ", and a program's own options go after --" : "",
+                     name.starts_with("--") ? suggestion_for(name, known) : "");
+}
+
 }  // namespace
 
 const Subcommand* parse(const std::vector<Subcommand>& commands, const std::vector<std::string>& words) {
@@ -60,9 +93,19 @@ const Subcommand* parse(const std::vector<Subcommand>& commands, const std::vect
     }
   }
 
+  const auto find_chosen = [&]() -> const Subcommand* {
+    const auto found =
+        std::ranges::find_if(commands, [&](const Subcommand& command) { return app.got_subcommand(command.name); });
+    return found != commands.end() ? &*found : nullptr;
+  };
   const auto divider = std::ranges::find(words, "--");
   try {
     app.parse(std::vector<std::string>(std::make_reverse_iterator(divider), words.rend() - 1));
+  } catch (const CLI::ExtrasError& error) {
+    const std::vector<std::string> extras = app.remaining(true);
+    throw UsageError(
+        extras.empty() ? error.what()
+                       : complaint_about(extras.front(), commands, app.remaining().empty() ? find_chosen() : nullptr));
   } catch (const CLI::ParseError& error) {
     if (error.get_exit_code() != 0) {
       throw UsageError(error.what());
@@ -73,21 +116,20 @@ const Subcommand* parse(const std::vector<Subcommand>& commands, const std::vect
     return nullptr;
   }
 
-  const auto chosen =
-      std::ranges::find_if(commands, [&](const Subcommand& command) { return app.got_subcommand(command.name); });
+  const Subcommand* const chosen = find_chosen();
   const std::vector<std::string> arguments(divider == words.end() ? divider : divider + 1, words.end());
-  if (chosen != commands.end() && chosen->program_arguments != nullptr) {
+  if (chosen != nullptr && chosen->program_arguments != nullptr) {
     *chosen->program_arguments = arguments;
   } else if (!arguments.empty()) {
     throw UsageError("a program's own options, after --, are given when it runs");
   }
-  if (chosen == commands.end()) {
+  if (chosen == nullptr) {
     throw UsageError("name a command, as in: parlance run latency");
   }
   if (chosen->command_line != nullptr) {
     *chosen->command_line = words;
   }
-  return &*chosen;
+  return chosen;
 }
 
 }  // namespace parlance::cli
