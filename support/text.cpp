@@ -16,12 +16,4 @@ std::string markup_text(std::string_view text) {
   return markup;
 }
 
-std::string lower_case(std::string_view text) {
-  std::string lower(text);
-  for (char& byte : lower) {
-    byte = byte >= 'A' && byte <= 'Z' ? static_cast<char>(byte - 'A' + 'a') : byte;
-  }
-  return lower;
-}
-
 }  // namespace parlance::support

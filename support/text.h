@@ -9,9 +9,6 @@ namespace parlance::support {
 /// For the content of an HTML or XML element, not for an attribute. Control characters are the caller's to remove.
 [[nodiscard]] std::string markup_text(std::string_view text);
 
-/// Of ASCII letters only.
-[[nodiscard]] std::string lower_case(std::string_view text);
-
 /// Pads numbers on the right so that, set flush right, they line up at the first of `points` or else at their ends.
 template <typename Cells>
 void align_at(std::string_view points, Cells&& cells) {

@@ -9,9 +9,9 @@
 #include "backends/diagram/formats/page.h"
 #include "backends/diagram/formats/rendering.h"
 #include "backends/diagram/formats/tikz.h"
+#include "compiler/source/spelling.h"
 #include "runtime/values/error.h"
 #include "support/files.h"
-#include "support/text.h"
 
 namespace parlance::diagram {
 namespace {
@@ -34,7 +34,7 @@ constexpr std::array kFormats{
 };
 
 const Format& format_of(const std::filesystem::path& path) {
-  const std::string extension = support::lower_case(path.extension().native());
+  const std::string extension = source::to_lower(path.extension().native());
   std::string known;
   for (const Format& format : kFormats) {
     if (format.extension == extension) {

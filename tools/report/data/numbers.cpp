@@ -10,7 +10,7 @@
 #include <numeric>
 
 #include "backends/explain/units.h"
-#include "support/text.h"
+#include "compiler/source/spelling.h"
 
 namespace parlance::report {
 namespace {
@@ -86,7 +86,7 @@ std::string joined(const std::vector<std::string>& parts, std::string_view betwe
 }
 
 bool counts_bytes(std::string_view heading) {
-  const std::string text = " " + support::lower_case(heading);
+  const std::string text = " " + source::to_lower(heading);
   const auto has = [&](std::string_view part) { return text.find(part) != std::string::npos; };
   if (has("/") || has(" per ")) {
     return false;

@@ -5,8 +5,8 @@
 #include <set>
 #include <tuple>
 
+#include "compiler/source/spelling.h"
 #include "runtime/log/lines.h"
-#include "support/text.h"
 #include "tools/report/figures/kinds.h"
 #include "tools/results/meaning.h"
 
@@ -20,7 +20,7 @@ constexpr std::string_view kTaskWords =
     " receiver destination dest dst to target peer partner neighbour neighbor task rank processor ";
 
 bool has_word(const std::string& heading, std::string_view words) {
-  const std::string lower = support::lower_case(heading);
+  const std::string lower = source::to_lower(heading);
   return std::ranges::any_of(log::split(lower, " _-()"), [&](std::string_view word) {
     return !word.empty() && words.find(" " + std::string(word) + " ") != std::string_view::npos;
   });

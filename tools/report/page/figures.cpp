@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "support/text.h"
+#include "compiler/source/spelling.h"
 #include "tools/report/page/markup.h"
 #include "tools/report/page/sections.h"
 
@@ -46,7 +46,7 @@ std::string plain_html(const Figure& figure) {
 std::string file_name_of(const Figure& figure, std::size_t index) {
   constexpr std::size_t kLongest = 60;
   std::string name = fmt::format("{:02}-", index + 1);
-  for (const char letter : support::lower_case(figure.caption.title.substr(0, kLongest))) {
+  for (const char letter : source::to_lower(figure.caption.title.substr(0, kLongest))) {
     const bool is_plain = (letter >= 'a' && letter <= 'z') || (letter >= '0' && letter <= '9');
     if (is_plain || name.back() != '-') {
       name += is_plain ? letter : '-';
