@@ -6,6 +6,7 @@ import unittest
 from harness import HOST, MPICH_RUN, SystemTest, needs_mpich, values
 
 MPICH = {"MPICXX": "mpicxx.mpich"}
+COMMON_HEADERS = "algorithm chrono cmath filesystem functional map memory optional span string variant vector".split()
 
 PROGRAM = r"""
     The backend declares "int triple(int class) { int *new = malloc(4); *new = 3*class; return *new; }".
@@ -55,7 +56,11 @@ class Mpich(SystemTest):
     def test_a_bundle_needs_only_make_and_mpicxx(self):
         self.parlance("build", self.write("p.ncptl", PROGRAM), "--emit=bundle", "-o", "made")
         shutil.move(self.folder / "made", self.folder / "moved away")
-        built = self.call("make", "-j2", "-C", "moved away", "MPICXX=mpicxx.mpich", "CXXFLAGS=-O0", "HWLOC=")
+        # Reading these again for each file would be half of the time.
+        headers = self.write("std.h", "".join(f"#include <{name}>\n" for name in COMMON_HEADERS))
+        self.call("mpicxx.mpich", "-std=c++20", "-ffp-contract=off", "-c", "-x", "c++-header", headers)
+        built = self.call("make", "-j2", "-C", "moved away", "MPICXX=mpicxx.mpich", "CXXFLAGS=-O0 -include ../std.h",
+                          "HWLOC=")
         self.assertEqual(built.stderr, "")
         self.assertNotRegex(built.stdout, r"share/parlance|lib/parlance|hwloc\b(?!\.)")
         self.assertEqual(self.call(*MPICH_RUN, "-n", 2, "moved away/p").stdout, "6\n")
