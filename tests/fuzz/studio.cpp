@@ -110,10 +110,12 @@ void try_input(std::string_view input) {
   const Response response = router.respond(request);
 
   require(Json::accept(response.body), "an answer is JSON", response.body);
-  require(response.status == 200 || response.body.find("a bug in Parlance") == std::string::npos,
-          "bad input is not taken for a bug", response.body);
-  require(response.body.find(kOutsidersText) == std::string::npos || input.find(kOutsidersText) != std::string::npos,
-          "nothing outside the folder is read");
+  const auto says_by_itself = [&](std::string_view words) {
+    return response.body.find(words) != std::string::npos && input.find(words) == std::string_view::npos;
+  };
+  require(response.status == 200 || !says_by_itself("a bug in Parlance"), "bad input is not taken for a bug",
+          response.body);
+  require(!says_by_itself(kOutsidersText), "nothing outside the folder is read");
   require(response.status != 200 || !request.path.starts_with("/api/") || request.authorization.ends_with("token"),
           "a route needs the token");
   if (request.path == "/api/save") {
