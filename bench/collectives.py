@@ -44,7 +44,8 @@ RACES = (
     Race("scan", f"all tasks scan {FLOATS}", f"MPI_Scan({VECTORS}, world)"),
     Race("exclusive scan", f"all tasks exclusively scan {FLOATS}", f"MPI_Exscan({VECTORS}, world)"),
     Race("non-blocking allreduce", f"all tasks asynchronously reduce {FLOATS} then all tasks await completion",
-         f"MPI_Request request; MPI_Iallreduce({VECTORS}, world, &request); MPI_Wait(&request, MPI_STATUS_IGNORE)"),
+         f"MPI_Request request; MPI_Iallreduce({VECTORS}, world, &request); "
+         "MPI_Waitall(1, &request, MPI_STATUSES_IGNORE)"),
 )
 
 
