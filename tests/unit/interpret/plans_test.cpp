@@ -23,9 +23,9 @@ Piece piece_of(const std::vector<std::vector<Int>>& peers) {
 
 TEST(Plans, ARingIsStoredOnceAndOnceMoreForEachEnd) {
   constexpr Int kLength = 5000;
-  std::vector<std::vector<Int>> peers;
+  std::vector<std::vector<Int>> peers(kLength);
   for (Int task = 0; task < kLength; ++task) {
-    peers.push_back({(task + 1) % kLength, (task + kLength - 1) % kLength});
+    peers[static_cast<std::size_t>(task)] = {(task + 1) % kLength, (task + kLength - 1) % kLength};
   }
   EXPECT_EQ(piece_of(peers).entries.size(), 3 * 2);
 }
