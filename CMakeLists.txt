@@ -15,6 +15,7 @@ include(cmake/Settings.cmake)
 include(cmake/BuildTime.cmake)
 include(cmake/Folders.cmake)
 
+find_package(Boost 1.74 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(CLI11 REQUIRED)

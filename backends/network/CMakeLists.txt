@@ -1,4 +1,5 @@
-parlance_library(parlance_network PUBLIC parlance_interpret parlance_collectives PRIVATE nlohmann_json::nlohmann_json)
+parlance_library(parlance_network PUBLIC parlance_interpret parlance_collectives
+  PRIVATE Boost::headers nlohmann_json::nlohmann_json)
 
 # The presets are machine files, compiled in so that the library needs no installation to find them.
 file(GLOB preset_files CONFIGURE_DEPENDS machine/presets/*.json)

@@ -1,1 +1,1 @@
-parlance_library(parlance_compare PUBLIC parlance_results PRIVATE fmt::fmt)
+parlance_library(parlance_compare PUBLIC parlance_results PRIVATE Boost::headers fmt::fmt)
