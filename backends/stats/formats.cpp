@@ -41,7 +41,7 @@ bool misleads_excel(const std::string& text) {
          text.find_first_not_of("-+.0123456789") == std::string::npos;
 }
 
-std::string quoted(const std::string& text, Style style) {
+std::string as_field(const std::string& text, Style style) {
   std::string field = style == Style::kExcel && misleads_excel(text) ? "=\"" : "\"";
   for (const char letter : text) {
     if (letter == '"' || (letter == '\\' && style != Style::kExcel)) {
@@ -54,9 +54,9 @@ std::string quoted(const std::string& text, Style style) {
 
 void append_fields(Formatted& formatted, const Category& category, const Format& format) {
   for (const Line& line : category.lines) {
-    const std::array fields{&line == category.lines.data() ? quoted(category.name, format.style) : "",
-                            quoted(line.key, format.style),
-                            is_integer(line) ? value_of(line) : quoted(value_of(line), format.style)};
+    const std::array fields{&line == category.lines.data() ? as_field(category.name, format.style) : "",
+                            as_field(line.key, format.style),
+                            is_integer(line) ? value_of(line) : as_field(value_of(line), format.style)};
     fmt::format_to(std::back_inserter(formatted.text), "{}\n", fmt::join(fields, format.separator));
     for (const std::string& field : fields) {
       // Whatever reads CSV knows about commas within quotes.

@@ -66,7 +66,7 @@ std::string names_for(Kind kind, std::string_view separator) {
   return names;
 }
 
-std::string quoted(std::string_view text) { return '"' + std::string(text) + '"'; }
+std::string in_quotes(std::string_view text) { return '"' + std::string(text) + '"'; }
 
 Kind kind_named(std::string_view name) {
   const auto* const found = std::ranges::find(kKindNames, name);
@@ -75,7 +75,7 @@ Kind kind_named(std::string_view name) {
     for (const std::string_view known : kKindNames) {
       append(names, ", ", known);
     }
-    throw Error("--collective knows no kind " + quoted(name) + "; the kinds are " + names);
+    throw Error("--collective knows no kind " + in_quotes(name) + "; the kinds are " + names);
   }
   return static_cast<Kind>(found - kKindNames.begin());
 }
@@ -89,7 +89,7 @@ Algorithm algorithm_named(Kind kind, std::string_view name, bool has_native) {
       return row.algorithm;
     }
   }
-  throw Error("--collective knows no " + std::string(name_of(kind)) + " algorithm " + quoted(name) +
+  throw Error("--collective knows no " + std::string(name_of(kind)) + " algorithm " + in_quotes(name) +
               (name == kNativeName ? " without MPI" : "") + "; choose from " + names_for(kind, ", ") +
               (has_native ? ", " + std::string(kNativeName) : ""));
 }
@@ -99,7 +99,7 @@ std::int32_t parse_pieces(std::string_view text) {
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), pieces);
   if (error != std::errc() || end != text.data() + text.size() || pieces < 1 || pieces > kMostPieces) {
     throw Error("--collective needs a number of pieces from 1 to " + std::to_string(kMostPieces) + ", but was given " +
-                quoted(text));
+                in_quotes(text));
   }
   return pieces;
 }
@@ -141,7 +141,7 @@ void Choices::add(std::string_view text, bool has_native) {
 void Choices::add_one(std::string_view text, bool has_native) {
   const std::size_t equals = text.find('=');
   if (equals == std::string_view::npos) {
-    throw Error("--collective needs KIND=ALGORITHM, such as broadcast=chain:16, but was given " + quoted(text));
+    throw Error("--collective needs KIND=ALGORITHM, such as broadcast=chain:16, but was given " + in_quotes(text));
   }
   const Kind kind = kind_named(text.substr(0, equals));
   text.remove_prefix(equals + 1);
@@ -149,7 +149,8 @@ void Choices::add_one(std::string_view text, bool has_native) {
   Choice choice{algorithm_named(kind, text.substr(0, colon), has_native)};
   if (colon != std::string_view::npos) {
     if (!is_pipeline(choice.algorithm)) {
-      throw Error("--collective was given " + quoted(text) + ", but only chain and pipe-grid take a number of pieces");
+      throw Error("--collective was given " + in_quotes(text) +
+                  ", but only chain and pipe-grid take a number of pieces");
     }
     choice.pieces = parse_pieces(text.substr(colon + 1));
   }

@@ -19,7 +19,7 @@ const std::string& killed_trailer() {
   return text;
 }
 
-std::string quoted(std::string_view text) {
+std::string as_cell(std::string_view text) {
   std::string field = "\"";
   for (const char c : text) {
     if (c == '"' || c == '\\') {
@@ -72,8 +72,8 @@ std::string TableWriter::table_text(Columns columns) const {
   std::string headings;
   std::string labels;
   for (const PrintedColumn* column : columns) {
-    headings += (headings.empty() ? "" : ",") + quoted(column->heading);
-    labels += (labels.empty() ? "" : ",") + quoted("(" + column->label + ")");
+    headings += (headings.empty() ? "" : ",") + as_cell(column->heading);
+    labels += (labels.empty() ? "" : ",") + as_cell("(" + column->label + ")");
   }
   std::string text = (follows_table_ ? "\n" : "") + safe_line(headings) + labels + "\n";
   append_rows(text, columns, 0);
