@@ -184,6 +184,7 @@ pid_t spawn(const Command& command, const Pipe& output, const Pipe& errors, cons
 Exit supervise(pid_t child, const Command& command, Pipe& output, Pipe& errors, const sigset_t& mask) {
   constexpr double kPatienceSeconds = 10;
   const Clock::time_point start = Clock::now();
+  double limit = command.time_limit_seconds.value_or(std::numeric_limits<double>::infinity());
   Exit exit;
   bool has_ended = false;
   while (true) {
@@ -212,9 +213,11 @@ Exit supervise(pid_t child, const Command& command, Pipe& output, Pipe& errors, 
       must_pass_on = 0;
       ::kill(child, received_signal);
     }
-    const double overdue = std::chrono::duration<double>(Clock::now() - start).count() -
-                           command.time_limit_seconds.value_or(std::numeric_limits<double>::infinity());
-    if (overdue > (exit.timed_out ? kPatienceSeconds : 0)) {
+    const double elapsed = std::chrono::duration<double>(Clock::now() - start).count();
+    if (const std::optional<double> left = command.seconds_left ? command.seconds_left() : std::nullopt) {
+      limit = std::min(limit, elapsed + *left);
+    }
+    if (elapsed - limit > (exit.timed_out ? kPatienceSeconds : 0)) {
       ::kill(child, exit.timed_out ? SIGKILL : SIGTERM);
       exit.timed_out = true;
     }

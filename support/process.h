@@ -27,6 +27,9 @@ struct Command {
   Reader on_output;                                ///< if absent, the stream is ours
   Reader on_errors;
   std::optional<double> time_limit_seconds;  ///< after which the program is ended
+
+  /// Is asked every second or so for how many more seconds the program may run. It can only shorten the limit.
+  std::function<std::optional<double>()> seconds_left;
 };
 
 /// We received a signal while we waited for another program.

@@ -167,6 +167,12 @@ class OneTask(SystemTest):
 class FaultsOnMpi(Faults, OnMpi):
     report_of_kill = r"(rank|task) 1 .*Killed"
 
+    def test_a_launcher_that_hangs_after_a_failure_is_ended(self):
+        self.write("hangs", 'mpirun "$@"\nexec sleep 1000\n')
+        result = self.run_source("Task 1 outputs 1 mod bytes_sent.", "--launcher=sh hangs", status=1)
+        self.assertIn(f"task 1 on {HOST} failed first", result.stderr)
+        self.assert_nothing_left()
+
 
 class FaultsOnSockets(Faults, OnSockets):
     report_of_kill = f"(?s)lost task 1 on {HOST}.*task 1 on {HOST} was killed by signal 9"

@@ -39,6 +39,8 @@ Outcome Supervision::run(support::Command command, const std::string& name) cons
   if (timeout_seconds_) {
     command.time_limit_seconds = *timeout_seconds_ + kGraceSeconds;
   }
+  // Now and then Open MPI 4's mpirun deadlocks after an abort, with all its tasks dead.
+  command.seconds_left = [this] { return a_task_has_reported() ? std::optional(double{kGraceSeconds}) : std::nullopt; };
   command.environment.insert(for_tasks_.begin(), for_tasks_.end());
   command.environment.insert(secrets_.begin(), secrets_.end());
   const support::Exit exit = support::run(command);
