@@ -5,7 +5,8 @@ import re
 import signal
 import unittest
 
-from harness import HOST, PARLANCE, OnMpi, OnSockets, SystemTest, descendants, values
+from harness import HOST, PARLANCE, OnMpi, OnSockets, SystemTest, values
+from processes import descendants
 
 ROWS = 'For each i in {1, 2, 3} { all tasks log i as "Done" then all tasks compute aggregates } then\n'
 ROWS_IN_LOG = ['"Done"', '"(all data)"', "1", "2", "3"]

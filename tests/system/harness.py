@@ -1,11 +1,9 @@
 """What the system tests share: a scratch folder, a known environment, and commands that cannot outlive their test."""
 
-import contextlib
 import ctypes
 import json
 import os
 import shutil
-import signal
 import subprocess
 import tempfile
 import time
@@ -13,6 +11,8 @@ import unittest
 from pathlib import Path
 
 import jsonschema
+
+from processes import kill_descendants
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("BUILD_UNDER_TEST", ROOT / "build"))
@@ -40,28 +40,6 @@ PR_SET_CHILD_SUBREAPER = 36
 ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
 
 needs_mpich = unittest.skipUnless(shutil.which("mpicxx.mpich"), "MPICH is not installed")
-
-
-def descendants():
-    """The living processes that this one started, directly or not, as {id: name}."""
-    table = {}
-    for stat in Path("/proc").glob("[0-9]*/stat"):
-        with contextlib.suppress(OSError):
-            head, _, tail = stat.read_text(errors="replace").rpartition(") ")
-            state, parent = tail.split()[:2]
-            if state != "Z":
-                table[int(stat.parent.name)] = (int(parent), head.partition(" (")[2])
-    family = [os.getpid()]
-    for member in family:
-        family += [pid for pid, (parent, _) in table.items() if parent == member]
-    return {pid: table[pid][1] for pid in family[1:]}
-
-
-def kill_descendants():
-    while survivors := descendants():
-        for pid in survivors:
-            with contextlib.suppress(ProcessLookupError):
-                os.kill(pid, signal.SIGKILL)
 
 
 def values(document):
@@ -138,10 +116,12 @@ class SystemTest(unittest.TestCase):
         return document
 
     def wait_until(self, condition):
+        """Gives the first true value of `condition`."""
         deadline = time.monotonic() + PATIENCE_SECONDS
-        while not condition():
+        while not (value := condition()):
             self.assertLess(time.monotonic(), deadline, "the awaited state never came")
             time.sleep(0.02)
+        return value
 
     def assert_mentions(self, text, *parts):
         for part in parts:

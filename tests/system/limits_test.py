@@ -6,12 +6,12 @@ import re
 import subprocess
 import unittest
 from collections.abc import Callable
-from pathlib import Path
 
 from harness import BUILD, ROOT, SystemTest
 from lsp_client import framed
 from studio_harness import PING, StudioTest
 from trace_harness import needs_otf2
+from processes import status_of
 
 CAPPED = ["prlimit", f"--as={1 << 30}", "--cpu=20"]
 UNITS = {"": 1, "KiB": 1 << 10, "MiB": 1 << 20, "GiB": 1 << 30}
@@ -210,7 +210,7 @@ class Simulations(Capped):
     def test_a_signal_stops_an_endless_comprehension(self) -> None:
         process = self.start(*CAPPED, "parlance", "sim", self.write(
             "p.ncptl", "For each i in {j for each j in {1, ..., 1E18}} task 0 outputs i."))
-        self.wait_until(lambda: int(Path(f"/proc/{process.pid}/stat").read_text().split()[13]) > 20)
+        self.wait_until(lambda: status_of(process.pid).user_ticks > 20)
         process.terminate()
         self.assertIn("interrupted at line 1", self.finish(process, 143).stderr)
 

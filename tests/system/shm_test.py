@@ -7,6 +7,7 @@ import unittest
 from pathlib import Path
 
 from sockets_harness import LEAVE_TRACES, SocketsTest, free_ports
+from processes import open_files, status_of
 
 PROGRAM = r"""stays is "" and comes from "--stays" or "-s" with default 0.
 trips is "" and comes from "--trips" or "-r" with default 200.
@@ -59,7 +60,7 @@ class SharedMemory(SocketsTest):
             shared = re.findall(r" rw-s \S+ \S+ \S+ +(.*)", Path(f"/proc/{pid}/maps").read_text())
             self.assertIn("/memfd:parlance-rings (deleted)", shared)
             self.assertEqual([name for name in shared if name.startswith("/dev/shm")], [])
-            self.assertEqual([path for path in Path(f"/proc/{pid}/fd").iterdir() if "memfd" in os.readlink(path)], [])
+            self.assertEqual([path for path in open_files(pid) if "memfd" in path], [])
         os.killpg(job.pid, signal.SIGKILL)
         self.finish(job, -signal.SIGKILL)
         self.assert_nothing_left()
@@ -67,7 +68,7 @@ class SharedMemory(SocketsTest):
     def test_a_task_that_is_asked_to_sleep_does(self):
         job = self.start("./p", "--tasks=2", "--transport=shm", "--wait=sleep", "--stays=1")
         pid = self.task_ids(2, job)[0]
-        self.wait_until(lambda: Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] == "S")
+        self.wait_until(lambda: status_of(pid).state == "S")
         job.kill()
         self.finish(job, -signal.SIGKILL)
 

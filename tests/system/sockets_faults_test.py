@@ -7,9 +7,10 @@ import signal
 import unittest
 from functools import partial
 
-from harness import HOST, PARLANCE, descendants
+from harness import HOST, PARLANCE
 from relay import Relay, flipped, with_headers, without_headers
-from sockets_harness import LEAVE_TRACES, LOOPBACK_HOSTS, SocketsTest, free_ports, parent_of
+from sockets_harness import LEAVE_TRACES, LOOPBACK_HOSTS, SocketsTest, free_ports
+from processes import descendants, status_of
 
 TASKS = 5
 # Each task waits for ever in its own way. Tasks 2 and 4 make no call that would notice a loss.
@@ -95,7 +96,7 @@ class Losses(SocketsTest):
 
     def test_a_killed_supervisor_on_another_host(self):
         job, tasks = self.start_stuck(*self.on_loopback_hosts())
-        os.kill(parent_of(tasks[-1]), signal.SIGKILL)
+        os.kill(status_of(tasks[-1]).parent, signal.SIGKILL)
         self.assertRegex(self.finish(job, 1).stderr, f"error: .*({ANY_HOST})")
         self.assert_ended_cleanly()
 

@@ -10,7 +10,8 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from harness import SystemTest, descendants
+from harness import SystemTest
+from processes import descendants
 
 LOOPBACK_HOSTS = ["127.0.0.2", "127.0.0.3", "127.0.0.4"]
 ROWS_IN_LOG = ['"Done"', '"(all data)"', "1", "2", "3"]
@@ -42,10 +43,6 @@ def free_ports(count=1):
         first = random.randrange(10000, 20000)
         if all(can_bind("127.0.0.1", first + i) for i in range(count)):
             return first
-
-
-def parent_of(pid):
-    return int(Path(f"/proc/{pid}/stat").read_text(errors="replace").rpartition(") ")[2].split()[1])
 
 
 class SocketsTest(SystemTest):

@@ -9,9 +9,10 @@ import struct
 import unittest
 from pathlib import Path
 
-from harness import MPIRUN, PATIENCE_SECONDS, descendants
+from harness import MPIRUN, PATIENCE_SECONDS
 from relay import Relay
 from sockets_harness import LEAVE_TRACES, LOOPBACK_HOSTS, SocketsTest, free_ports, needs_ipv6
+from processes import command_lines_of_descendants, open_files
 
 # The runtime is linked with this `listen`, which notes each address that it is given.
 PROGRAM = r"""
@@ -52,7 +53,7 @@ def ring(tasks, note=""):
 
 def tcp_sockets(pid):
     """A process's IPv4 sockets, as (local address, remote address, state)."""
-    held = {os.readlink(path) for path in Path(f"/proc/{pid}/fd").iterdir()}
+    held = open_files(pid)
     rows = [line.split() for line in Path(f"/proc/{pid}/net/tcp").read_text().splitlines()[1:]]
     return [tuple(row[1:4]) for row in rows if f"socket:[{row[9]}]" in held]
 
@@ -202,7 +203,8 @@ class OnSeveralHosts(LaunchTest):
     def test_the_secret_is_in_no_command_line_or_log(self):
         job = self.start("./p", "--tasks=4", "--hold=1", *self.on_loopback_hosts(), env={"PARLANCE_LOG_ENV": "*"})
         self.task_ids(4, job)
-        seen = [Path(f"/proc/{pid}/cmdline").read_bytes() for pid in descendants()]
+        seen = command_lines_of_descendants()
+        self.assertGreater(len(seen), 4)
         self.write("go", "")
         result = self.finish(job)
         seen += [(result.stdout + result.stderr).encode(), *(log.read_bytes() for log in self.folder.glob("*.log"))]

@@ -4,11 +4,11 @@ import http.client
 import json
 import re
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import jsonschema
 
-from harness import PARLANCE, PATIENCE_SECONDS, ROOT, SystemTest, descendants
+from harness import PARLANCE, PATIENCE_SECONDS, ROOT, SystemTest
+from processes import descendants, status_of
 
 SCHEMAS = {path.name: json.loads(path.read_text()) for path in (ROOT / "gui-schemas").glob("*.json")}
 
@@ -22,13 +22,6 @@ def validate(value, name):
     schema = SCHEMAS["studio.schema.json"]
     resolver = jsonschema.RefResolver("studio.schema.json", schema, store=SCHEMAS)
     jsonschema.Draft202012Validator(schema["$defs"][name], resolver=resolver).validate(value)
-
-
-def state_of(pid):
-    try:
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2].split()
-    except OSError:
-        return None
 
 
 class StudioTest(SystemTest):
@@ -83,6 +76,5 @@ class StudioTest(SystemTest):
         """Waits for a worker to have used more processor time than warming up takes, and gives its id."""
         def busy():
             return [pid for pid, name in descendants().items()
-                    if name == "parlance-worker" and (state := state_of(pid)) and int(state[11]) > 25]
-        self.wait_until(busy)
-        return busy()[0]
+                    if name == "parlance-worker" and (status := status_of(pid)) and status.user_ticks > 25]
+        return self.wait_until(busy)[0]

@@ -2,13 +2,12 @@
 
 import base64
 import json
-import os
 import shutil
-import signal
 import unittest
 
-from harness import BUILD, PARLANCE, ROOT, descendants
+from harness import BUILD, PARLANCE, ROOT
 from studio_harness import ENDLESS, PING, SCHEMAS, StudioTest
+from processes import descendants, kill_if_there
 
 LATENCY = next((ROOT / "examples").rglob("latency.ncptl")).read_text()
 RING = "All tasks t send a 8 byte message to task (t + 1) mod num_tasks.\n"
@@ -231,7 +230,7 @@ class Runaways(StudioTest):
         runaway = self.ask_aside("preview", text=ENDLESS, tasks=16)
         self.busy_worker()
         for pid in set(descendants()) - {self.server.pid}:
-            os.kill(pid, signal.SIGKILL)
+            kill_if_there(pid)
         self.assertEqual(runaway.result()["error"], "failed")
         self.wait_until(lambda: set(descendants()) == {self.server.pid})
         self.assertEqual(self.ask("preview", text=PING, tasks=2)["verdict"], "ok")

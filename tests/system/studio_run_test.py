@@ -6,8 +6,9 @@ import unittest
 import xml.etree.ElementTree
 from pathlib import Path
 
-from harness import descendants, values
+from harness import values
 from studio_harness import PING, StudioTest
+from processes import descendants
 
 MEASURED = """
 last is "Largest size" and comes from "--last" or "-l" with default 1.

@@ -10,8 +10,8 @@ import sys
 import unittest
 from pathlib import Path
 
-from harness import descendants
 from studio_harness import PING, SCHEMAS, StudioTest, validate
+from processes import command_lines_of_descendants
 
 ROUTES = [name.removesuffix("_answer") for name in SCHEMAS["studio.schema.json"]["$defs"] if name.endswith("_answer")]
 SECRET = "8675309"
@@ -130,8 +130,9 @@ class Browser(StudioTest):
         self.assertEqual(option, "--new-tab")
         self.assertIn(self.address, Path(page).read_text())
         self.assertEqual(stat.S_IMODE(Path(page).parent.stat().st_mode), 0o700)
-        for pid in descendants():
-            self.assertNotIn(self.token.encode(), Path(f"/proc/{pid}/cmdline").read_bytes())
+        command_lines = b"".join(command_lines_of_descendants())
+        self.assertIn(b"studio", command_lines)
+        self.assertNotIn(self.token.encode(), command_lines)
 
     def test_without_a_display_it_tells_of_a_tunnel(self):
         self.serve(opens=True)

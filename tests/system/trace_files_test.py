@@ -4,9 +4,9 @@ import os
 import signal
 import unittest
 from collections import Counter
-from pathlib import Path
 
 from trace_harness import DEADLOCK, HAS_OTF2, MACHINE, MESSAGES, OUTPUTS, PING_PONG, READS_OTF2, TraceTest, needs_otf2
+from processes import open_files
 
 
 class Trouble(TraceTest):
@@ -56,10 +56,7 @@ class Trouble(TraceTest):
 
     def test_an_interruption_leaves_the_earlier_trace(self):
         def has_open(process, wanted):
-            try:
-                return any(wanted(os.readlink(entry)) for entry in Path(f"/proc/{process.pid}/fd").iterdir())
-            except FileNotFoundError:
-                return False
+            return any(map(wanted, open_files(process.pid)))
 
         stages = [("picl", 10**9, lambda path: path.endswith("(deleted)") and ".parlance-" in path),
                   ("perfetto", 200000, lambda path: path.endswith(".tmp"))]

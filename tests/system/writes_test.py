@@ -12,12 +12,13 @@ import unittest
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness import BUILD, SystemTest, descendants
+from harness import BUILD, SystemTest
 from lsp_client import framed
 from mishaps import (Preparation, closed_pipe, enter_mount_namespace, full_disk, full_standard_output,
                      signal_on_change, small_disk)
 from studio_harness import PING, StudioTest
 from trace_harness import HAS_OTF2
+from processes import descendants
 
 PROGRAM = """Trips is "Round trips" and comes from "--trips" or "-t" with default 2.
 Task 0 outputs "ran" then all tasks log 1 as "x" then
