@@ -3,6 +3,7 @@
 // What the interpreter asks of a modelled machine. Times are picoseconds, and all numbers of tasks are processors.
 
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "backends/interpret/flights.h"
@@ -57,6 +58,9 @@ class Network {
 
   [[nodiscard]] virtual Costs costs() const = 0;
   [[nodiscard]] virtual Time latency(std::int32_t sender, std::int32_t receiver) const = 0;
+
+  /// For the user, if the machine has a cost that this model leaves out.
+  [[nodiscard]] virtual std::optional<std::string> warning() const = 0;
 
   /// From being ready to arriving, for a message that is alone.
   [[nodiscard]] virtual Time quiet_time(FlightId id) const = 0;

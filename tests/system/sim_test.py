@@ -151,6 +151,19 @@ class BadInput(SimTest):
         self.assert_refused("--scaling grown", "--sweep")
         self.assert_refused("--efficiency 0.5", "--sweep")
 
+    def test_a_gap_that_changes_no_time_is_warned_of(self):
+        source = "Task 0 asynchronously sends 3 1000 byte messages to task 1 then all tasks await completion."
+        for options, is_kept in (("--model wormhole", True), ("--model loggp", True), ("--model maxmin", False),
+                                 ("--set ports=0", False), ("--topology xnet:4x4 --set lockstep=true", False)):
+            plain, *with_gaps = (self.sim(source, f"--json --machine ideal -n 2 {options} --set gap={gap}")
+                                 for gap in ("0", "10us", "0:0,1000:10us"))
+            self.assertEqual(plain.stderr, "")
+            for result in with_gaps:
+                with self.subTest(result.args):
+                    times = [self.document(run, "simulation")["time_us"] for run in (plain, result)]
+                    self.assertEqual(times[0] != times[1], is_kept)
+                    self.assertEqual(result.stderr.count("gap is left out"), 0 if is_kept else 1)
+
 
 class Explanations(SimTest):
     def explain(self, source, options=""):

@@ -85,6 +85,9 @@ Outcome Session::run(Setup setup, TimingModel& model, std::string label) {
 }
 
 Outcome Session::run(Setup setup, Network& network, std::string label) {
+  if (const std::optional<std::string> warning = network.warning()) {
+    warn(*warning);
+  }
   return run_with(std::move(setup), network, std::move(label));
 }
 

@@ -23,6 +23,7 @@ class BookingNetwork final : public Fabric {
   };
 
   void inject(FlightId id) override;
+  [[nodiscard]] bool keeps_gap() const override { return figures_.ports > 0; }
   void schedule(Node node);
   FlightId meld(FlightId one, FlightId other);
   FlightId meld_siblings(FlightId first);

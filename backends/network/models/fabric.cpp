@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "backends/interpret/budget.h"
 
 namespace parlance::network {
@@ -58,6 +60,16 @@ Time Fabric::latency(std::int32_t sender, std::int32_t receiver) const {
   const Node from = node_of(sender);
   const Node to = node_of(receiver);
   return from == to ? figures_.local_latency : latency_over(topology_->route_length(from, to), figures_.latency);
+}
+
+std::optional<std::string> Fabric::warning() const {
+  const bool has_gap =
+      figures_.gap > 0 || std::ranges::any_of(figures_.gap_by_size, [](const SizePoint& at) { return at.value > 0; });
+  if (!has_gap || keeps_gap()) {
+    return std::nullopt;
+  }
+  return "the machine's gap is left out of these times: only wormhole and loggp keep one, and not in lockstep or with "
+         "ports=0";
 }
 
 Time Fabric::quiet_time(FlightId id) const {

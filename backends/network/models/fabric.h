@@ -29,6 +29,7 @@ class Fabric : public interpret::Network {
 
   [[nodiscard]] interpret::Costs costs() const final;
   [[nodiscard]] Time latency(std::int32_t sender, std::int32_t receiver) const final;
+  [[nodiscard]] std::optional<std::string> warning() const final;
   [[nodiscard]] Time quiet_time(FlightId id) const override;
   std::optional<Delivery> launch(FlightId id) final;
   void rewind() final { events_.rewind(); }
@@ -40,6 +41,8 @@ class Fabric : public interpret::Network {
  protected:
   /// For a message between two nodes.
   virtual void inject(FlightId id) = 0;
+
+  [[nodiscard]] virtual bool keeps_gap() const { return false; }
 
   [[nodiscard]] Node node_of(std::int32_t processor) const {
     if (tasks_per_node_ > 1) [[unlikely]] {
