@@ -12,9 +12,8 @@ namespace parlance::cli {
 using Json = nlohmann::ordered_json;
 
 /// Bytes that are not UTF-8 become U+FFFD.
-inline void print_json(const Json& document) {
-  support::write_standard_output(document.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
-}
+[[nodiscard]] std::string indented_text(const Json& document);
+void print_json(const Json& document);
 
 /// Returns the status of `work`. An Error in it is printed, noted in the document and gives a failure.
 template <typename Work>

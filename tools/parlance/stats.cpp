@@ -56,7 +56,7 @@ int count_traffic(const StatsOptions& options, Int tasks, Findings& findings) {
 }
 
 void print_document(const Findings& findings) {
-  std::string opening = findings.document.dump(2, ' ', false, Json::error_handler_t::replace);
+  std::string opening = indented_text(findings.document);
   const std::string_view closing = "\n}";
   opening.resize(opening.size() - closing.size());
   support::write_standard_output(opening);
