@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 #include <sys/resource.h>
 
-#include "runtime/log/available_memory.h"
+#include "runtime/values/available_memory.h"
 
 namespace parlance::interpret {
 namespace {
@@ -15,7 +15,7 @@ std::string show(double bytes) {
 }  // namespace
 
 Budget::Budget(Int tasks) : tasks_(tasks) {
-  Int available = log::available_memory();
+  Int available = values::available_memory();
   if (rlimit limit{}; ::getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur < static_cast<rlim_t>(available)) {
     available = static_cast<Int>(limit.rlim_cur);
   }

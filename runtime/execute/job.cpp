@@ -19,8 +19,8 @@
 #include "runtime/execute/processor.h"
 #include "runtime/execute/report.h"
 #include "runtime/execute/watcher.h"
-#include "runtime/log/available_memory.h"
 #include "runtime/log/system_facts.h"
+#include "runtime/values/available_memory.h"
 #include "runtime/values/run_variables.h"
 #include "runtime/values/standard_options.h"
 #include "runtime/values/version.h"
@@ -332,7 +332,7 @@ int Job::main(int argc, char** argv) {
   ::prctl(PR_SET_TIMERSLACK, 1);
   transport_.start(argc, argv);
   progress().processor = transport_.processor();
-  memory_limit_ = log::available_memory();
+  memory_limit_ = values::available_memory();
 
   try {
     on_all_or_none([&] {

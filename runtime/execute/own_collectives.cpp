@@ -7,7 +7,7 @@
 #include <unordered_map>
 
 #include "runtime/collectives/varying.h"
-#include "runtime/log/available_memory.h"
+#include "runtime/values/available_memory.h"
 #include "runtime/values/error.h"
 
 namespace parlance::execute {
@@ -238,7 +238,7 @@ void OwnCollectives::prepare(Transport& transport, const plan::Needs& needs) {
     demand.count = std::min(needs.in_flight.most(magnitude++), most_running);
     on_this_host += static_cast<std::uint64_t>(demand.count * demand.bytes);
   }
-  const Int available = on_this_host > 0 ? log::available_memory() : INT64_MAX;
+  const Int available = on_this_host > 0 ? values::available_memory() : INT64_MAX;
   transport.sum(totals);
   std::ranges::transform(std::span(totals).first(is_used_.size()), is_used_.begin(),
                          [](std::uint64_t uses) { return uses > 0; });

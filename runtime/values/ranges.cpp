@@ -1,11 +1,13 @@
 #include "runtime/values/ranges.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <optional>
 #include <string>
 
 #include "runtime/values/arithmetic.h"
+#include "runtime/values/available_memory.h"
 #include "runtime/values/error.h"
 
 namespace parlance::values {
@@ -42,6 +44,15 @@ std::optional<Int> whole_ratio(Terms terms) {
     return static_cast<Int>(ratio);
   }
   return std::nullopt;
+}
+
+/// The kernel grants more memory than it has, and kills the process that uses it.
+void require_room_to_double(std::size_t runs) {
+  const auto bytes = static_cast<Int>(2 * runs * sizeof(Ranges::Run));
+  if (const Int available = available_memory(); bytes > available) {
+    throw Error("not enough memory: the values of a comprehension need " + std::to_string(bytes) + " more bytes, and " +
+                std::to_string(available) + " are available");
+  }
 }
 
 }  // namespace
@@ -90,6 +101,10 @@ void Ranges::add(Int value) {
       ++last.count;
       return;
     }
+  }
+  constexpr std::size_t kManyRuns = 1 << 20;
+  if (runs_.size() >= kManyRuns && std::has_single_bit(runs_.size())) [[unlikely]] {
+    require_room_to_double(runs_.size());
   }
   runs_.push_back({value, 0, 1});
 }

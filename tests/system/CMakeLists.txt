@@ -21,8 +21,8 @@ endforeach()
 set_tests_properties(system_large_messages PROPERTIES SKIP_REGULAR_EXPRESSION "OK \\(skipped=")
 
 # These skip what needs the privilege to make namespaces, IPv6 or a second core.
-set_tests_properties(system_namespaces system_slow_link system_transport_contract system_sockets_launch PROPERTIES
-  SKIP_REGULAR_EXPRESSION "OK \\(skipped=")
+set_tests_properties(system_limits system_namespaces system_slow_link system_transport_contract system_sockets_launch
+  PROPERTIES SKIP_REGULAR_EXPRESSION "OK \\(skipped=")
 
 # This skips what needs TeX, Chromium or rsvg-convert.
 set_tests_properties(system_diagram_formats system_manual PROPERTIES SKIP_REGULAR_EXPRESSION "OK \\(skipped=")

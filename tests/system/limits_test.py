@@ -177,6 +177,20 @@ class RealRuns(Capped):
         self.refuses(f"./p --tasks={tasks + 1}", tasks)
         self.bounds("./p --timeout={}", seconds)
 
+    @row("The values of a comprehension")
+    def test_a_comprehension(self, _memory: None) -> None:
+        self.build('N is "" and comes from "--n" or "-n" with default 1.\n'
+                   "If 7 is in {j*j for each j in {1, ..., n}} then task 0 outputs 7.", backend="c_seq")
+        self.refuses("./p --n=1E9", "memory")
+        # Without a cap no allocation fails, so the program must ask what is left.
+        self.write("meminfo", "MemAvailable: 65536 kB\n")
+        self.write("small-host", 'mount --bind meminfo /proc/meminfo && exec "$@"')
+        small_host = "unshare --mount sh small-host"
+        if subprocess.run([*small_host.split(), "true"], cwd=self.folder, capture_output=True, check=False).returncode:
+            self.skipTest("needs the privilege to make a mount namespace")
+        self.takes(f"{small_host} ./p --n=3E6")
+        self.assertRegex(self.refuses(f"{small_host} ./p --n=1E9", 64 << 20), r"p.ncptl:2:\d+: error: .*comprehension")
+
     @row("Tasks that `run` starts on this host")
     def test_tasks_on_this_host(self, _memory: None) -> None:
         # Should they be started after all, the launch ends for want of descriptors.

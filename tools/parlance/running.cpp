@@ -8,7 +8,7 @@
 
 #include "backends/cpp/compiler_driver.h"
 #include "backends/cpp/cpp_backend.h"
-#include "runtime/log/available_memory.h"
+#include "runtime/values/available_memory.h"
 #include "runtime/values/error.h"
 #include "tools/parlance/backend_choice.h"
 #include "tools/parlance/launcher.h"
@@ -112,7 +112,7 @@ void check_options(const RunOptions& options) {
 void refuse_more_tasks_than_fit(Int tasks, bool uses_mpi) {
   // Less than an idle task was measured to take: 360 KiB, and 3 MiB with Open MPI.
   const Int kibibytes = uses_mpi ? 1024 : 256;
-  if (const Int available = log::available_memory() >> 10; tasks > available / kibibytes) {
+  if (const Int available = values::available_memory() >> 10; tasks > available / kibibytes) {
     throw Error(
         fmt::format("not enough memory: {} tasks need at least {} KiB each, and {} MiB is available on this host; "
                     "spread them with --launcher or --hosts, or use parlance sim",

@@ -7,12 +7,12 @@
 
 #include "runtime/execute/job.h"
 #include "runtime/execute/own_collectives.h"
-#include "runtime/log/available_memory.h"
 #include "runtime/transport/sockets/channels/request.h"
 #include "runtime/transport/sockets/connections.h"
 #include "runtime/transport/sockets/courier.h"
 #include "runtime/transport/sockets/local_launch.h"
 #include "runtime/transport/sockets/remote_launch.h"
+#include "runtime/values/available_memory.h"
 #include "runtime/values/packing.h"
 #include "runtime/values/run_variables.h"
 #include "runtime/values/text.h"
@@ -58,7 +58,7 @@ class SocketTransport final : public execute::Transport {
   void start(int& /*argc*/, char**& /*argv*/) override {
     // After a bad command line this is a job of one, which reports it.
     settings_.rank = processor();
-    available_bytes_ = settings_.shares_memory ? log::available_memory() : 0;
+    available_bytes_ = settings_.shares_memory ? values::available_memory() : 0;
     if (processor() == 0 && size() > 1 && !inheritance_.listener) {
       inheritance_.listener = listen_as_coordinator(settings_, *settings_.coordinator);
     }

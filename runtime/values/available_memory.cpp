@@ -1,4 +1,4 @@
-#include "runtime/log/available_memory.h"
+#include "runtime/values/available_memory.h"
 
 #include <unistd.h>
 
@@ -8,12 +8,12 @@
 
 #include "runtime/values/arithmetic.h"
 
-namespace parlance::log {
+namespace parlance::values {
 namespace {
 
 /// The tightest limit of this process's control group and those above it.
 Int control_group_limit() {
-  Int limit = values::kLargestInt;
+  Int limit = kLargestInt;
   std::ifstream groups("/proc/self/cgroup");
   for (std::string line; std::getline(groups, line);) {
     const bool is_unified = line.starts_with("0::");
@@ -34,7 +34,7 @@ Int control_group_limit() {
 }  // namespace
 
 Int available_memory() {
-  Int bytes = ::sysconf(_SC_PHYS_PAGES) * values::page_size();
+  Int bytes = ::sysconf(_SC_PHYS_PAGES) * page_size();
   std::ifstream info("/proc/meminfo");
   for (std::string word; info >> word;) {
     if (Int kibibytes = 0; word == "MemAvailable:" && info >> kibibytes) {
@@ -44,4 +44,4 @@ Int available_memory() {
   return std::min(bytes, control_group_limit());
 }
 
-}  // namespace parlance::log
+}  // namespace parlance::values
