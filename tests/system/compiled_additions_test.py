@@ -55,7 +55,7 @@ class Additions:
             self.assertEqual(self.rows("p-1.log")[-1], "0")
         with self.subTest("a timeout says what is awaited"):
             self.assertIn('an await of "b": an asynchronous receive of 5 bytes from task 1\n',
-                          self.run_case("stuck", 2, "--timeout=1", status=1)[1])
+                          self.run_case("stuck", 2, "--timeout=4", status=1)[1])
         with self.subTest("a collective must be awaited"):
             self.assertIn("1 asynchronous collectives that task 0 never awaits",
                           self.run_case("unawaited", 2, status=1)[1])
